@@ -1,0 +1,9 @@
+# Neovim's globals, for selene.
+base: lua51
+globals:
+  vim:
+    any: true
+  bit:
+    any: true
+  jit:
+    any: true

@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# Checks formatting, lints all Go and Lua, and type-checks the plugin. Every check runs even if
+# an earlier one fails. Arguments pick checks by name, such as `lint.sh stylua selene`.
+set -euo pipefail
+source "$(dirname "$0")/toolchain.sh"
+need_go
+
+linters=(golangci-lint=2.12.2 stylua=2.5.2 selene=0.29.0 lua-language-server=3.17.1)
+for linter in "${linters[@]}"; do
+  compgen -G "$tools/lint/conda-meta/${linter/=/-}-*.json" >/dev/null && continue
+  if conda_client >/dev/null; then
+    conda_install lint "${linters[@]}"
+    break
+  fi
+  command -v "${linter%=*}" >/dev/null ||
+    die "${linter%=*} is missing. Put ${linters[*]} on PATH, or install micromamba, and run this again."
+done
+PATH="$tools/lint/bin:$PATH"
+
+check_gofmt() {
+  local diff
+  diff=$(gofmt -d server shim) || true
+  [ -z "$diff" ] || {
+    echo "$diff"
+    return 1
+  }
+}
+
+check_golangci_lint() {
+  CGO_ENABLED=0 golangci-lint run --allow-serial-runners ./...
+}
+
+# Not in the default list: it compiles every dependency a second time.
+check_macos_build() {
+  CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet ./...
+}
+
+check_stylua() {
+  stylua --check lua server
+}
+
+check_selene() {
+  # selene looks for vim.yml in the folder that it runs in.
+  (cd .ci && selene --display-style quiet ../lua ../server)
+}
+
+check_lua_types() {
+  local nvim runtime
+  nvim=$(any_nvim) || return
+  runtime=$("$nvim" --clean --headless -c 'lua io.write(vim.env.VIMRUNTIME)' -c quit)
+  VIMRUNTIME=$runtime lua-language-server --check lua --checklevel Warning --check_format pretty \
+    --configpath "$PWD/.luarc.json" --logpath "$tools/luals/log" --metapath "$tools/luals/meta"
+}
+
+checks=("$@")
+[ $# -gt 0 ] || checks=(gofmt golangci_lint stylua selene lua_types)
+failed=()
+for check in "${checks[@]}"; do
+  echo "lint: $check"
+  "check_$check" || failed+=("$check")
+done
+[ ${#failed[@]} -eq 0 ] || die "lint failed: ${failed[*]}"
