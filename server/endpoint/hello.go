@@ -1,0 +1,96 @@
+package endpoint
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// HelloMethod is the notification that carries a Hello, ahead of an editor's own messages.
+const HelloMethod = "snek/hello"
+
+// A Hello gives the shared daemon the part of one editor's environment that its settings depend on.
+type Hello struct {
+	Env map[string]string `json:"env"`
+}
+
+// NewHello collects SNEK_*, HOME, PATH, XDG_*_HOME, and the variables that
+// api_key_env may name: those ending in _KEY or _TOKEN.
+func NewHello() Hello {
+	hello := Hello{Env: map[string]string{}}
+	for _, entry := range os.Environ() {
+		name, value, _ := strings.Cut(entry, "=")
+		isXDGHome := strings.HasPrefix(name, "XDG_") && strings.HasSuffix(name, "_HOME")
+		if isEditorsOwn(name) || isXDGHome || name == "HOME" || name == "PATH" {
+			hello.Env[name] = value
+		}
+	}
+	return hello
+}
+
+// isEditorsOwn reports whether a variable is a setting or a key, which the daemon must not inherit.
+func isEditorsOwn(name string) bool {
+	upper := strings.ToUpper(name)
+	return strings.HasPrefix(name, "SNEK_") || strings.HasSuffix(upper, "_KEY") || strings.HasSuffix(upper, "_TOKEN")
+}
+
+// WriteHello writes this process's Hello as one framed notification.
+func WriteHello(w io.Writer) error {
+	body, err := json.Marshal(map[string]any{"jsonrpc": "2.0", "method": HelloMethod, "params": NewHello()})
+	if err != nil {
+		return err
+	}
+	return writeFrame(w, body)
+}
+
+// pingRequest needs no handler: LSP has every server answer an unknown request with an error.
+const pingRequest = `{"jsonrpc":"2.0","id":"ping","method":"$/snek/ping"}`
+
+// ping proves that the daemon has taken the connection. A dial alone also
+// succeeds against a daemon that is leaving and will never accept it.
+func ping(ctx context.Context, conn net.Conn) error {
+	disarm := context.AfterFunc(ctx, func() { _ = conn.SetDeadline(time.Now()) })
+	err := writeFrame(conn, []byte(pingRequest))
+	if err == nil {
+		err = skipFrame(conn)
+	}
+	if !disarm() {
+		return ctx.Err()
+	}
+	return err
+}
+
+func writeFrame(w io.Writer, body []byte) error {
+	_, err := fmt.Fprintf(w, "Content-Length: %d\r\n\r\n%s", len(body), body)
+	return err
+}
+
+// skipFrame consumes one message and not a byte more.
+func skipFrame(r io.Reader) error {
+	const maxHeader = 1024
+	var header []byte
+	for next := make([]byte, 1); !bytes.HasSuffix(header, []byte("\r\n\r\n")); header = append(header, next[0]) {
+		if len(header) == maxHeader {
+			return errors.New("the reply's header is too long")
+		}
+		if _, err := io.ReadFull(r, next); err != nil {
+			return err
+		}
+	}
+	_, rest, _ := strings.Cut(string(header), "Content-Length: ")
+	digits, _, _ := strings.Cut(rest, "\r\n")
+	length, err := strconv.ParseUint(digits, 10, 31)
+	if err != nil {
+		return errors.New("the reply has no length")
+	}
+	_, err = io.CopyN(io.Discard, r, int64(length))
+	return err
+}
