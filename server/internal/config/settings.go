@@ -2,9 +2,20 @@
 package config
 
 // Settings is the merged result for one editor. The JSON names are the user's.
+//
+// The tags define each setting:
+//
+//	default   its value when no layer sets it
+//	min, max  a number's range
+//	form      a string's entry in forms
+//	env       its variable; of two blocks of one type, it sets the first
+//	trust     "needed" when an untrusted workspace may not set it, and
+//	          "to negate" when it may only not add negated patterns
+//
+// A Model field goes with the Provider field of the same struct.
 type Settings struct {
 	// Provider makes ghost text.
-	Provider   string     `json:"provider"`
+	Provider   string     `json:"provider" default:"builtin" form:"provider" env:"SNEK_PROVIDER" trust:"needed"`
 	Model      Model      `json:"model"`
 	Completion Completion `json:"completion"`
 	Privacy    Privacy    `json:"privacy"`
@@ -15,52 +26,52 @@ type Settings struct {
 // Model says where a model is and how to ask it.
 type Model struct {
 	// BaseURL includes its /v1. Empty means the provider's own default.
-	BaseURL string `json:"base_url"`
+	BaseURL string `json:"base_url" form:"url" env:"SNEK_API_BASE_URL" trust:"needed"`
 	// Name is empty to take the server's only model.
-	Name string `json:"model_name"`
+	Name string `json:"model_name" env:"SNEK_MODEL"`
 	// APIKey is, once merged, the key that was set for BaseURL, or empty.
-	APIKey string `json:"api_key"`
+	APIKey string `json:"api_key" env:"SNEK_API_KEY" trust:"needed"`
 	// APIKeyEnv names the editor's environment variable that holds the key.
-	APIKeyEnv string `json:"api_key_env"`
+	APIKeyEnv string `json:"api_key_env" form:"variable" trust:"needed"`
 	// MaxTokens caps the reply; 0 leaves it to the provider.
-	MaxTokens   int     `json:"max_tokens"`
-	Temperature float64 `json:"temperature"`
-	// ContextTokens is the budget for the whole prompt. Default 2000.
-	ContextTokens int `json:"context_tokens"`
-	// TimeoutMS is the deadline for one request. Default 10000.
-	TimeoutMS int `json:"timeout_ms"`
-	// Format is a prompt format's name, or "auto" (the default) to choose from the model's name.
-	Format string `json:"format"`
+	MaxTokens   int     `json:"max_tokens" min:"0" max:"1000000"`
+	Temperature float64 `json:"temperature" min:"0" max:"2"`
+	// ContextTokens is the budget for the whole prompt.
+	ContextTokens int `json:"context_tokens" default:"2000" min:"64" max:"1000000"`
+	// TimeoutMS is the deadline for one request.
+	TimeoutMS int `json:"timeout_ms" default:"10000" min:"1" max:"600000"`
+	// Format is a prompt format's name, or "auto" to choose from the model's name.
+	Format string `json:"format" default:"auto" form:"name" env:"SNEK_FORMAT"`
 }
 
 // Completion tunes ghost text.
 type Completion struct {
-	// MaxLines is the longest suggestion. Default 12.
-	MaxLines int `json:"max_lines"`
-	// DebounceMS is the wait between a key and a model request; -1 (the default) adapts it.
-	DebounceMS int `json:"debounce_ms"`
+	// MaxLines is the longest suggestion.
+	MaxLines int `json:"max_lines" default:"12" min:"1" max:"1000"`
+	// DebounceMS is the wait between a key and a model request; -1 adapts it.
+	DebounceMS int `json:"debounce_ms" default:"-1" min:"-1" max:"60000"`
 }
 
 // Privacy says what may be collected and where it may go.
 type Privacy struct {
 	// Exclude holds gitignore-style patterns. Each layer adds to the list.
-	Exclude []string `json:"exclude"`
+	Exclude []string `json:"exclude" trust:"to negate"`
 	// Allow holds patterns that lift a default or git exclusion. Each layer adds to the list.
-	Allow []string `json:"allow"`
+	Allow []string `json:"allow" trust:"needed"`
 }
 
 // LSP holds the server's own settings.
 type LSP struct {
-	// DebounceMS is how long the file watcher lets changes settle. Default 200.
-	DebounceMS int `json:"debounce_ms"`
-	// LogLevel is "debug", "info" (the default), "warn" or "error".
-	LogLevel string `json:"log_level"`
+	// DebounceMS is how long the file watcher lets changes settle.
+	DebounceMS int `json:"debounce_ms" default:"200" min:"0" max:"60000"`
+	// LogLevel is "debug", "info", "warn" or "error".
+	LogLevel string `json:"log_level" default:"info" form:"level" env:"SNEK_LOG_LEVEL"`
 }
 
 // Daemon holds settings of the process that all of a workspace's editors share.
 type Daemon struct {
-	// IdleTimeoutMS is how long the daemon outlives its last connection. Default 300000.
-	IdleTimeoutMS int `json:"idle_timeout_ms"`
-	// IndexMiB bounds the workspace text held in memory. Default 48.
-	IndexMiB int `json:"index_mib"`
+	// IdleTimeoutMS is how long the daemon outlives its last connection.
+	IdleTimeoutMS int `json:"idle_timeout_ms" default:"300000" min:"1" max:"2147483647" env:"SNEK_IDLE_TIMEOUT_MS"`
+	// IndexMiB bounds the workspace text held in memory.
+	IndexMiB int `json:"index_mib" default:"48" min:"0" max:"4096"`
 }

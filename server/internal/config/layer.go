@@ -1,0 +1,194 @@
+package config
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"snek/server/internal/jsonfile"
+)
+
+const (
+	schemaVersion = 1
+	maxLayerSize  = 256 << 10
+	// maxProblems bounds one layer's reports, and maxQuoted the key that each quotes.
+	maxProblems = 20
+	maxQuoted   = 60
+)
+
+// A layer is what one source validly sets.
+type layer struct {
+	source   string
+	trusted  bool
+	values   []assignment
+	problems []Problem
+	// lostURL and lostProvider record that the user seems to have named one here, but it was unusable.
+	lostURL, lostProvider bool
+}
+
+type assignment struct {
+	field field
+	value any
+}
+
+func fileLayer(path string, trusted bool) *layer {
+	l := &layer{source: path, trusted: trusted}
+	var raw json.RawMessage
+	switch err := jsonfile.Read(path, maxLayerSize, &raw); {
+	case err == nil:
+		l.readDocument(raw)
+	case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, jsonfile.ErrEmpty):
+		l.fail(err.Error())
+	}
+	return l
+}
+
+func editorLayer(raw json.RawMessage) *layer {
+	l := &layer{source: "editor options", trusted: true}
+	switch raw = bytes.TrimSpace(raw); {
+	case len(raw) == 0:
+	case len(raw) > maxLayerSize:
+		l.fail(fmt.Sprintf("over the limit of %d KiB", maxLayerSize>>10))
+	case !json.Valid(raw):
+		l.fail("not valid JSON")
+	default:
+		l.readDocument(raw)
+	}
+	return l
+}
+
+func envLayer(env map[string]string) *layer {
+	l := &layer{source: "environment", trusted: true}
+	taken := map[string]bool{"": true}
+	for _, f := range fields {
+		name := f.tag.Get("env")
+		if value := strings.TrimSpace(env[name]); value != "" && !taken[name] {
+			l.set(f, name, f.fromText(value))
+		}
+		taken[name] = true
+	}
+	return l
+}
+
+func (l *layer) readDocument(raw json.RawMessage) {
+	if !l.readBlock("", raw) {
+		l.fail(`the settings must be one JSON object, such as {"provider": "builtin"}`)
+	}
+}
+
+// readBlock reads valid JSON and reports whether it is an object. It goes member
+// by member, so that a block that is written twice loses nothing.
+func (l *layer) readBlock(prefix string, raw json.RawMessage) bool {
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	if opening, err := decoder.Token(); opening != json.Delim('{') {
+		// Lua has one empty table for both kinds.
+		return err == nil && (opening == nil || opening == json.Delim('[') && !decoder.More())
+	}
+	for decoder.More() {
+		var value json.RawMessage
+		key, err := decoder.Token()
+		if err != nil || decoder.Decode(&value) != nil {
+			return false
+		}
+		l.readMember(prefix+strings.ToLower(strings.TrimSpace(fmt.Sprint(key))), value)
+	}
+	return true
+}
+
+func (l *layer) readMember(path string, raw json.RawMessage) {
+	f, known := fieldAt(path)
+	switch {
+	case string(raw) == "null":
+	case path == "schema":
+		l.checkSchema(raw)
+	case !known:
+		l.unknown(path, raw)
+	case f.isBlock():
+		if !l.readBlock(path+".", raw) {
+			l.lostURL = l.lostURL || holdsURL(raw)
+			l.report("%s must be an object, with settings such as %s", path, nearestMember(f).path)
+		}
+	default:
+		var value any
+		// This fails only for a number too large to hold, which check then refuses.
+		_ = json.Unmarshal(raw, &value)
+		l.set(f, path, value)
+	}
+}
+
+func (l *layer) checkSchema(raw json.RawMessage) {
+	var version float64
+	if err := json.Unmarshal(raw, &version); err != nil || version < schemaVersion {
+		l.report("schema must be the number %d", schemaVersion)
+	} else if version > schemaVersion {
+		l.report("schema %v is newer than this snek reads (%d), so only the settings it knows apply: update snek", version, schemaVersion)
+	}
+}
+
+func (l *layer) unknown(path string, raw json.RawMessage) {
+	l.lostURL = l.lostURL || holdsURL(raw)
+	if len(l.problems) > maxProblems {
+		return
+	}
+	path = path[:min(len(path), maxQuoted)]
+	meant := nearest(path)
+	l.lose(meant)
+	l.report("unknown setting %q: did you mean %q?", path, meant.path)
+}
+
+func holdsURL(raw json.RawMessage) bool { return bytes.Contains(raw, []byte("://")) }
+
+// set records a value for f, which the source calls name.
+func (l *layer) set(f field, name string, value any) {
+	const advice = "is ignored until you run `snek trust` in this workspace"
+	if !l.trusted && f.tag.Get("trust") == "needed" {
+		l.report("%s %s", name, advice)
+		return
+	}
+	value, err := f.check(value)
+	if err != nil {
+		l.lose(f)
+		l.report("%s %v", name, err)
+		return
+	}
+	if patterns, ok := value.([]string); ok && !l.trusted && f.tag.Get("trust") == "to negate" {
+		kept := slices.DeleteFunc(patterns, func(pattern string) bool { return strings.HasPrefix(pattern, "!") })
+		if value = kept; len(kept) < len(patterns) {
+			l.report(`a pattern in %s that starts with "!" %s`, name, advice)
+		}
+	}
+	l.values = append(l.values, assignment{f, value})
+}
+
+func (l *layer) lose(f field) {
+	l.lostURL = l.lostURL || f.tag.Get("form") == "url"
+	l.lostProvider = l.lostProvider || f.tag.Get("form") == "provider"
+}
+
+// text returns the string that the layer gives a setting, and whether it gives one.
+func (l *layer) text(path string) (string, bool) {
+	for _, a := range slices.Backward(l.values) {
+		if s, ok := a.value.(string); ok && a.field.path == path {
+			return s, true
+		}
+	}
+	return "", false
+}
+
+func (l *layer) report(format string, args ...any) {
+	switch {
+	case len(l.problems) < maxProblems:
+		l.problems = append(l.problems, Problem{Source: l.source, Message: fmt.Sprintf(format, args...)})
+	case len(l.problems) == maxProblems:
+		l.problems = append(l.problems, Problem{Source: l.source, Message: "further problems are not listed"})
+	}
+}
+
+func (l *layer) fail(message string) {
+	l.lostURL = true
+	l.problems = append(l.problems, Problem{Source: l.source, Message: message, Broken: true})
+}

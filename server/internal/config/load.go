@@ -1,0 +1,80 @@
+package config
+
+import (
+	"encoding/json"
+	"path/filepath"
+)
+
+// Sources says where one editor's settings come from. Any field may be empty.
+type Sources struct {
+	// Env is the editor's environment, which also locates the user's file.
+	Env       map[string]string
+	Workspace string
+	// Trusted lets the workspace's file set endpoints and keys, and lift exclusions.
+	Trusted bool
+	// Editor is the JSON object of the editor's own options.
+	Editor json.RawMessage
+}
+
+// A Problem is something that Load had to leave out. It holds no key.
+type Problem struct {
+	// Source is a file's path, "environment" or "editor options".
+	Source  string
+	Message string
+	// Broken is set when nothing of the source could be read.
+	Broken bool
+}
+
+func (p Problem) String() string { return p.Source + ": " + p.Message }
+
+// Defaults returns the settings of a user who has set nothing.
+func Defaults() Settings {
+	var s Settings
+	for _, f := range fields {
+		if text, ok := f.tag.Lookup("default"); ok {
+			value, err := f.check(f.fromText(text))
+			if err != nil {
+				panic("config: the default of " + f.path + " " + err.Error())
+			}
+			f.store(&s, value)
+		}
+	}
+	return s
+}
+
+// Load merges the defaults, the user's file, the workspace's file, the
+// environment and the editor's options, later ones winning. The settings are
+// always usable: one that has a Problem keeps its earlier value.
+func Load(from Sources) (Settings, []Problem) {
+	var layers []*layer
+	if path := userFile(from.Env); path != "" {
+		layers = append(layers, fileLayer(path, true))
+	}
+	if from.Workspace != "" {
+		layers = append(layers, fileLayer(filepath.Join(from.Workspace, ".snek", "config.json"), from.Trusted))
+	}
+	layers = append(layers, envLayer(from.Env), editorLayer(from.Editor))
+
+	settings := Defaults()
+	var problems []Problem
+	for _, l := range layers {
+		for _, a := range l.values {
+			a.field.store(&settings, a.value)
+		}
+		problems = append(problems, l.problems...)
+	}
+	for _, block := range modelBlocks() {
+		problems = append(problems, block.settle(&settings, layers, from.Env)...)
+	}
+	return settings, problems
+}
+
+func userFile(env map[string]string) string {
+	if dir := env["XDG_CONFIG_HOME"]; filepath.IsAbs(dir) {
+		return filepath.Join(dir, "snek", "config.json")
+	}
+	if home := env["HOME"]; filepath.IsAbs(home) {
+		return filepath.Join(home, ".config", "snek", "config.json")
+	}
+	return ""
+}
