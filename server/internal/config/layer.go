@@ -102,7 +102,7 @@ func (l *layer) readBlock(prefix string, raw json.RawMessage) bool {
 func (l *layer) readMember(path string, raw json.RawMessage) {
 	f, known := fieldAt(path)
 	switch {
-	case string(raw) == "null":
+	case string(raw) == "null", path == "$schema":
 	case path == "schema":
 		l.checkSchema(raw)
 	case !known:
@@ -136,7 +136,9 @@ func (l *layer) unknown(path string, raw json.RawMessage) {
 	}
 	path = path[:min(len(path), maxQuoted)]
 	meant := nearest(path)
-	l.lose(meant)
+	if unlikeness(lastName(path), lastName(meant.path)) < 0.5 {
+		l.lose(meant)
+	}
 	l.report("unknown setting %q: did you mean %q?", path, meant.path)
 }
 

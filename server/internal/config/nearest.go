@@ -4,17 +4,18 @@ import "strings"
 
 // nearest returns the setting that a mistyped or misplaced key most likely means.
 func nearest(path string) field {
-	last := func(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }
 	var best field
 	var bestCost float64
 	for i, f := range fields {
-		cost := 3*unlikeness(last(path), last(f.path)) + unlikeness(path, f.path)
+		cost := 3*unlikeness(lastName(path), lastName(f.path)) + unlikeness(path, f.path)
 		if i == 0 || cost < bestCost {
 			best, bestCost = f, cost
 		}
 	}
 	return best
 }
+
+func lastName(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }
 
 // unlikeness is 0 for equal strings, and 1 for those that share no letter in order.
 func unlikeness(a, b string) float64 {
