@@ -1,0 +1,111 @@
+// Package index keeps the workspace's text in memory, fresh and searchable.
+//
+// One goroutine reads the disk and publishes immutable snapshots. Readers
+// never wait for it.
+package index
+
+import (
+	"cmp"
+	"context"
+	"sync/atomic"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"snek/server/internal/watch"
+)
+
+const (
+	defaultMaxBytes = 40 << 20
+	defaultDebounce = 200 * time.Millisecond
+)
+
+// Options configure an Index. Only Root is required.
+type Options struct {
+	// Root is the workspace's absolute path.
+	Root string
+	// MaxBytes bounds the text that is held; 0 means 40 MiB. Searching it takes about half as much again.
+	MaxBytes int
+	// Debounce is the quiet time after which changes are read; 0 means 200 ms.
+	Debounce time.Duration
+	// Excludes picks files that must never be read.
+	Excludes func(relPath string) bool
+	// Changed is called after each batch of changes is in the snapshot. It names
+	// ignored and excluded paths too. When changes were lost it names ".gitignore".
+	Changed func(relPaths []string)
+	Log     zerolog.Logger
+}
+
+// Status describes the index to the user.
+type Status struct {
+	Files    int  `json:"files"`
+	Bytes    int  `json:"bytes"`
+	Building bool `json:"building"`
+	// Truncated is set when files were left out for lack of room.
+	Truncated bool `json:"truncated"`
+}
+
+// An Index is the text of one workspace. It is empty until it is Run, and safe for concurrent use.
+type Index struct {
+	options  Options
+	rescan   chan struct{}
+	snapshot atomic.Pointer[Snapshot]
+	status   atomic.Pointer[Status]
+}
+
+// New returns an empty index.
+func New(options Options) *Index {
+	options.MaxBytes = cmp.Or(options.MaxBytes, defaultMaxBytes)
+	options.Debounce = cmp.Or(options.Debounce, defaultDebounce)
+	if options.Excludes == nil {
+		options.Excludes = func(string) bool { return false }
+	}
+	if options.Changed == nil {
+		options.Changed = func([]string) {}
+	}
+	ix := &Index{options: options, rescan: make(chan struct{}, 1)}
+	ix.publish(&Snapshot{}, Status{})
+	return ix
+}
+
+// Snapshot returns the files as last read.
+func (ix *Index) Snapshot() *Snapshot { return ix.snapshot.Load() }
+
+// Status returns the index's size and progress.
+func (ix *Index) Status() Status { return *ix.status.Load() }
+
+// Rescan asks for the workspace to be listed again, as is needed after Excludes has changed. It does not wait.
+func (ix *Index) Rescan() {
+	select {
+	case ix.rescan <- struct{}{}:
+	default:
+	}
+}
+
+// Run builds the index and keeps it fresh until ctx ends. Call it once.
+func (ix *Index) Run(ctx context.Context) {
+	watcher := watch.New(ix.options.Debounce)
+	defer watcher.Close()
+	b := &builder{ix: ix, catalog: newCatalog(ix.options, watcher)}
+	ix.publish(ix.Snapshot(), Status{Building: true})
+	b.rescan(ctx)
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ix.rescan:
+			b.rescan(ctx)
+		case batch := <-watcher.Batches():
+			b.apply(ctx, batch)
+		}
+	}
+}
+
+func (ix *Index) publish(snapshot *Snapshot, status Status) {
+	for _, text := range snapshot.Files() {
+		status.Files++
+		status.Bytes += len(text)
+	}
+	ix.snapshot.Store(snapshot)
+	ix.status.Store(&status)
+}
