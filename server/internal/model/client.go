@@ -1,0 +1,97 @@
+package model
+
+import (
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"net/netip"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/option"
+
+	"snek/server/internal/config"
+)
+
+const defaultTimeout = 10 * time.Second
+
+// Defaults stand in for the settings that a user left empty.
+type Defaults struct {
+	BaseURL, Name string
+	// Hosted says that the server at BaseURL needs a key.
+	Hosted bool
+}
+
+// A Client asks one model with one editor's settings. It is safe for concurrent use.
+type Client struct {
+	pool   *Pool
+	server *server
+	// refusal holds back only this client, after a failure that its own settings may have caused.
+	refusal backoff
+
+	api           openai.Client
+	base          *url.URL // without credentials or query
+	query         string
+	authorization string
+	lacksKey      bool
+	name          string
+	timeout       time.Duration
+}
+
+// Client checks the settings and returns a client for them. It does no I/O.
+func (p *Pool) Client(m config.Model, defaults Defaults) (*Client, error) {
+	given, err := url.Parse(cmp.Or(strings.TrimSpace(m.BaseURL), defaults.BaseURL))
+	if err != nil || given.Hostname() == "" || given.Scheme != "http" && given.Scheme != "https" {
+		// The text is left out, since it may hold a password.
+		return nil, errors.New("the model's base URL must start with http:// or https:// and a host: check SNEK_API_BASE_URL")
+	}
+	authorization, err := authorizationFor(strings.TrimSpace(m.APIKey), given.User)
+	if err != nil {
+		return nil, err
+	}
+	base := &url.URL{Scheme: given.Scheme, Host: strings.ToLower(given.Host), Path: strings.TrimRight(given.Path, "/")}
+	c := &Client{
+		pool: p, server: p.server(base.String()),
+		base: base, query: given.RawQuery, authorization: authorization,
+		lacksKey: defaults.Hosted && authorization == "" && base.String() == defaults.BaseURL,
+		name:     cmp.Or(strings.TrimSpace(m.Name), defaults.Name),
+		timeout:  cmp.Or(time.Duration(max(m.TimeoutMS, 0))*time.Millisecond, defaultTimeout),
+	}
+	// openai.NewClient would add the OPENAI_* variables, whatever the endpoint.
+	c.api.Options = []option.RequestOption{
+		option.WithBaseURL(base.String() + "/"),
+		option.WithMaxRetries(0),
+		option.WithHTTPClient(wire{c}),
+	}
+	return c, nil
+}
+
+func authorizationFor(key string, user *url.Userinfo) (string, error) {
+	switch {
+	case strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r > '~' }):
+		return "", errors.New("the API key holds a line break or a character outside ASCII: check SNEK_API_KEY")
+	case key != "":
+		return "Bearer " + key, nil
+	case user != nil:
+		password, _ := user.Password()
+		return "Basic " + base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password)), nil
+	}
+	return "", nil
+}
+
+// Endpoint returns the base URL without credentials or query.
+func (c *Client) Endpoint() string { return c.base.String() }
+
+// Port returns the base URL's port, or "" when it names none.
+func (c *Client) Port() string { return c.base.Port() }
+
+// Local reports whether the server is on this machine, judging by its address alone.
+func (c *Client) Local() bool {
+	host := c.base.Hostname()
+	if address, err := netip.ParseAddr(host); err == nil {
+		return address.Unmap().IsLoopback() || address.IsUnspecified()
+	}
+	return strings.TrimSuffix(host, ".") == "localhost"
+}

@@ -1,0 +1,86 @@
+// Package catalog makes a model provider from its name and settings.
+package catalog
+
+import (
+	"fmt"
+	"strings"
+
+	"snek/server/internal/config"
+	"snek/server/internal/model"
+	"snek/server/internal/provider"
+	"snek/server/internal/provider/chat"
+	"snek/server/internal/provider/codestral"
+	"snek/server/internal/provider/fim"
+	"snek/server/internal/provider/ghost"
+	"snek/server/internal/provider/inline"
+)
+
+// An Entry is a provider with what status and the engine need to know of it.
+type Entry struct {
+	Name     string
+	Provider provider.Provider
+	// Local is set when the endpoint is on this machine.
+	Local bool
+	// Endpoint holds no credentials.
+	Endpoint string
+	// Note names a setting worth fixing, or is empty.
+	Note string
+}
+
+type constructor func(*model.Client, config.Model, config.Completion) (p provider.Provider, note string, err error)
+
+// localServer is where llama.cpp's code completion presets listen.
+var localServer = model.Defaults{BaseURL: "http://127.0.0.1:8012/v1"}
+
+var table = []struct {
+	name     string
+	defaults model.Defaults
+	new      constructor
+}{
+	{"inline", localServer, ghostText(inline.Format)},
+	{"fim", localServer, fillInMiddle},
+	{"chat", model.Defaults{BaseURL: "https://api.openai.com/v1", Hosted: true}, ghostText(chat.Format)},
+	{"codestral", model.Defaults{BaseURL: "https://api.mistral.ai/v1", Name: "codestral-latest", Hosted: true}, ghostText(codestral.Format)},
+}
+
+// Names lists the providers that New makes.
+func Names() []string {
+	names := make([]string, len(table))
+	for i, row := range table {
+		names[i] = row.name
+	}
+	return names
+}
+
+// New returns the named provider, for one editor. It does no I/O.
+func New(name string, m config.Model, c config.Completion, pool *model.Pool) (Entry, error) {
+	for _, row := range table {
+		if !strings.EqualFold(row.name, name) {
+			continue
+		}
+		client, err := pool.Client(m, row.defaults)
+		if err != nil {
+			return Entry{}, err
+		}
+		p, note, err := row.new(client, m, c)
+		if err != nil {
+			return Entry{}, err
+		}
+		return Entry{Name: row.name, Provider: p, Local: client.Local(), Endpoint: client.Endpoint(), Note: note}, nil
+	}
+	return Entry{}, fmt.Errorf("unknown provider %q: use one of builtin, %s", name, strings.Join(Names(), ", "))
+}
+
+func ghostText(format func(tokens int) ghost.Format) constructor {
+	return func(client *model.Client, m config.Model, c config.Completion) (provider.Provider, string, error) {
+		return ghost.Provider{Client: client, Model: m, Completion: c, Format: format(m.ContextTokens)}, "", nil
+	}
+}
+
+func fillInMiddle(client *model.Client, m config.Model, c config.Completion) (provider.Provider, string, error) {
+	p, err := fim.New(client, m, c)
+	if err != nil {
+		return nil, "", err
+	}
+	return p, p.Note(), nil
+}
