@@ -1,0 +1,163 @@
+// Package builtin predicts without a model or a network, from the open files,
+// what was lately typed and deleted, and the workspace's index.
+//
+// Each prediction reads a bounded corpus. Every token in it whose context is
+// like the cursor's votes for what comes next, a small log-linear model turns
+// the votes into chances, and the guess grows while that is expected to save
+// keys. The model and the confidence both go on learning from what is typed.
+package builtin
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"snek/server/internal/index"
+	"snek/server/internal/provider"
+	"snek/server/internal/text"
+)
+
+// minConfidence is the bar for a suggestion that the user did not ask for.
+var minConfidence float32 = 0.4
+
+// A Predictor serves one editor. It is a provider.Provider and a provider.Observer.
+type Predictor struct {
+	index *index.Index
+	open  openFiles
+
+	mu      sync.Mutex // guards the fields below, and is never held while guessing
+	recent  recent
+	learner learner
+}
+
+// New returns a predictor that has learnt nothing of its user yet.
+func New(ix *index.Index) *Predictor {
+	return &Predictor{
+		index:   ix,
+		open:    openFiles{files: map[string]*openFile{}},
+		learner: learner{model: initialModel, calibration: initialCalibration},
+	}
+}
+
+// Opened implements provider.Observer.
+func (p *Predictor) Opened(file text.File) { p.Closed(file.URI) }
+
+// Changed implements provider.Observer.
+func (p *Predictor) Changed(change text.Change) {
+	p.open.changed(change)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.recent.changed(change)
+	p.learner.changed(change)
+}
+
+// Closed implements provider.Observer. Nothing of the file's text is kept.
+func (p *Predictor) Closed(uri string) {
+	p.open.forget(uri)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.recent.forget(uri)
+	p.learner.trials = slices.DeleteFunc(p.learner.trials, func(t *trial) bool { return t.uri == uri })
+}
+
+// composers keeps the large buffers from one prediction to the next.
+var composers = sync.Pool{New: func() any { return new(composer) }}
+
+// Predict implements provider.Provider. It is quick, so it has nothing to pass early.
+func (p *Predictor) Predict(ctx context.Context, req provider.Request, _ func(provider.Prediction)) (provider.Prediction, error) {
+	if err := ctx.Err(); err != nil {
+		return provider.Prediction{}, err
+	}
+	s := siteOf(req)
+	l := layoutOf(s)
+	if wordLength(s.after[:min(len(s.after), maxWord)]) > 0 || len(l.word) > maxWord {
+		return provider.Prediction{}, nil
+	}
+	c := composers.Get().(*composer)
+	defer composers.Put(c)
+
+	p.mu.Lock()
+	passages := p.recent.passages()
+	run, removed := p.recent.at(req.File.URI, req.Cursor)
+	calibration := p.learner.calibration
+	c.model = p.learner.model
+	p.mu.Unlock()
+
+	l.dedented = removed != ""
+	c.prepare(s, l, append(passages, p.elsewhere(req, s)...))
+	asked := req.Manual || req.Alternative > 0
+	g := c.guess(req.Alternative, asked, removed)
+	t := &trial{uri: req.File.URI, cursor: req.Cursor, asked: c.asked, useful: g.useful, signs: signsOf(g, l, run)}
+	confidence := calibration.confidence(&t.signs)
+	if req.Alternative == 0 {
+		p.mu.Lock()
+		p.learner.begin(t)
+		p.mu.Unlock()
+	}
+	if g.text == "" || !asked && confidence < minConfidence {
+		return provider.Prediction{}, nil
+	}
+	prediction := provider.Ghost(req, g.text)
+	prediction.Confidence = float64(confidence)
+	return prediction, nil
+}
+
+func (c *composer) prepare(s site, l layout, passages []passage) {
+	c.corpus.reset()
+	for _, p := range passages {
+		c.corpus.read(p)
+	}
+	c.corpus.read(passage{text: s.after, distance: halfDistance})
+	c.corpus.read(passage{text: s.before[:len(s.before)-len(l.word)], precedes: true})
+	if l.following = newline; l.rest != "" {
+		l.following = c.corpus.intern(l.rest[:tokenLength(l.rest)])
+	}
+	c.layout, c.asked = l, nil
+}
+
+// guess returns the nth best guess that does not bring back the text removed.
+func (c *composer) guess(nth int, asked bool, removed string) guess {
+	fewestKeys := 2
+	if asked {
+		fewestKeys = 1
+	}
+	removed = strings.TrimSpace(removed)
+	var guesses []guess
+	for _, o := range c.openings() {
+		if removed != "" && (strings.HasPrefix(removed, o.text) || strings.HasPrefix(o.text, removed)) {
+			continue
+		}
+		if o.chance < 0.15 && (!asked || len(guesses) > nth) {
+			break
+		}
+		g := bestCut(c.extend(o), fewestKeys)
+		if g.text == "" || slices.ContainsFunc(guesses, func(other guess) bool { return other.text == g.text }) {
+			continue
+		}
+		guesses = append(guesses, g)
+		if last := len(guesses) - 1; o.chance >= 0.15 && g.chance > guesses[0].chance {
+			guesses[0], guesses[last] = g, guesses[0]
+		}
+	}
+	if nth >= len(guesses) {
+		return guess{}
+	}
+	return guesses[nth]
+}
+
+func signsOf(g guess, l layout, run int) signVector {
+	chance := min(max(g.chance, 0.01), 0.99)
+	blank := l.line == l.gap
+	return signVector{
+		always:           1,
+		ownOdds:          log(chance / (1 - chance)),
+		textFollows:      indicator(l.rest != ""),
+		notTyping:        indicator(run == 0),
+		blankLine:        indicator(blank),
+		addsIndent:       indicator(blank && blankLength(g.text) > 0),
+		spansLines:       indicator(strings.Contains(g.useful, "\n")),
+		midWord:          indicator(l.word != "" && wordLength(g.text) > 0),
+		punctuationFirst: indicator(wordLength(strings.TrimSpace(g.text)) == 0),
+	}
+}
