@@ -1,0 +1,34 @@
+package sandbox
+
+import (
+	"fmt"
+	"slices"
+	"syscall"
+	"time"
+)
+
+// Processes returns the ids of the live processes that run this sandbox's own copy of Snek or Shim.
+func (s *Sandbox) Processes(name string) []int {
+	pids := running(s.Program(name))
+	slices.Sort(pids)
+	return pids
+}
+
+// KillAll kills the sandbox's shims and daemons, and waits until they have gone.
+func (s *Sandbox) KillAll() error {
+	deadline := time.Now().Add(10 * time.Second)
+	for {
+		// Shims go first, since they start daemons.
+		pids := append(s.Processes(Shim), s.Processes(Snek)...)
+		if len(pids) == 0 {
+			return nil
+		}
+		if time.Now().After(deadline) {
+			return fmt.Errorf("processes %v outlived SIGKILL", pids)
+		}
+		for _, pid := range pids {
+			_ = syscall.Kill(pid, syscall.SIGKILL) // It may have just exited.
+		}
+		time.Sleep(5 * time.Millisecond)
+	}
+}

@@ -1,0 +1,35 @@
+package sandbox
+
+import (
+	"os/exec"
+	"strconv"
+	"strings"
+)
+
+func running(program string) []int {
+	var pids []int
+	table, _ := exec.Command("ps", "-xww", "-o", "pid=,comm=").Output()
+	for line := range strings.Lines(string(table)) {
+		id, path, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if pid, err := strconv.Atoi(id); err == nil && strings.TrimSpace(path) == program {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
+}
+
+// ResidentMiB returns the memory that a process holds.
+func ResidentMiB(pid int) (float64, error) {
+	output, err := exec.Command("ps", "-o", "rss=", "-p", strconv.Itoa(pid)).Output()
+	if err != nil {
+		return 0, err
+	}
+	kib, err := strconv.ParseFloat(strings.TrimSpace(string(output)), 64)
+	return kib / 1024, err
+}
+
+// Descriptors counts the files and sockets that a process has open.
+func Descriptors(pid int) (int, error) {
+	output, err := exec.Command("lsof", "-n", "-F", "f", "-p", strconv.Itoa(pid)).Output()
+	return strings.Count(string(output), "\nf"), err
+}
