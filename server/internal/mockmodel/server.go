@@ -97,10 +97,11 @@ func (s *Server) locked(f func()) {
 
 func (s *Server) countConnection(_ net.Conn, state http.ConnState) {
 	s.locked(func() {
-		if state == http.StateNew {
+		switch state {
+		case http.StateNew:
 			s.counts.Connections++
 			s.counts.Open++
-		} else if state == http.StateClosed {
+		case http.StateClosed:
 			s.counts.Open--
 		}
 	})

@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/openai/openai-go/v3"
@@ -29,7 +30,8 @@ type Client struct {
 	pool   *Pool
 	server *server
 	// refusal holds back only this client, after a failure that its own settings may have caused.
-	refusal backoff
+	refusal       backoff
+	suffixRefused atomic.Bool
 
 	api           openai.Client
 	base          *url.URL // without credentials or query

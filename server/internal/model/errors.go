@@ -18,7 +18,7 @@ var (
 	ErrMissingKey = errors.New("the model needs an API key: set SNEK_API_KEY")
 	// ErrBackingOff comes wrapped together with the last failure. Nothing was sent.
 	ErrBackingOff = errors.New("waiting to retry")
-	// ErrNoSuffix means that the server refuses Body.Suffix. It starts no back-off.
+	// ErrNoSuffix means that the server refuses Body.Suffix. The first one starts no back-off.
 	ErrNoSuffix = errors.New("the server takes no suffix field")
 
 	errClosed     = errors.New("the connections to model servers are closed")
@@ -108,7 +108,7 @@ func (c *Client) refused(status int, detail string) *failure {
 		return c.misfit("has no such API (%d): check SNEK_API_BASE_URL, with its /v1, and SNEK_PROVIDER", status)
 	case status == http.StatusRequestEntityTooLarge, says("context_size", "context size", "context_length", "context length"):
 		return c.misfit("finds the prompt too long (%d): lower model.context_tokens", status)
-	case says("suffix is not", "param: suffix", "supplied: suffix", "'suffix' is not", `"param":"suffix"`, "not support insert"):
+	case says("suffix is not", "'suffix' is not", ": suffix", `"param":"suffix"`, `"suffix"]`, "support suffix", "support insert"):
 		f := c.misfit("takes no suffix field (%d): set model.format to the model's family", status)
 		f.kind = ErrNoSuffix
 		return f

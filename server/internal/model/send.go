@@ -116,7 +116,7 @@ func (c *Client) exchange(ctx context.Context, out outgoing, read reader) (io.Re
 }
 
 func (c *Client) record(f *failure, started time.Time) {
-	if errors.Is(f, ErrBackingOff) || errors.Is(f, ErrNoSuffix) {
+	if errors.Is(f, ErrBackingOff) || errors.Is(f, ErrNoSuffix) && !c.suffixRefused.Swap(true) {
 		return
 	}
 	c.server.sole.forget() // the server may come back with another model

@@ -54,8 +54,15 @@ func (m *masker) word(start, end int) int {
 
 // isKeyLine recognises a full line of a key block whose header is out of sight.
 func isKeyLine(word string) bool {
-	return len(word) >= 64 && len(word) <= 76 && span(word, 0, base64) == len(word) &&
-		hasAll(word, alnum) && looksRandom(word)
+	if len(word) < 64 || len(word) > 76 || span(word, 0, base64) < len(word) {
+		return false
+	}
+	// Paths and hexadecimal numbers keep mostly to one letter case.
+	var counts [upper + 1]int
+	for i := range len(word) {
+		counts[classes[word[i]]&letter]++
+	}
+	return min(counts[lower], counts[upper]) >= len(word)/6 && looksRandom(word)
 }
 
 func (m *masker) key(at int) int {
@@ -70,7 +77,7 @@ func (m *masker) key(at int) int {
 		from := at + len(shape.prefix)
 		head := m.text[from:min(from+64, len(m.text))]
 		head = head[:span(head, 0, shape.alphabet)]
-		if longestRun(head) >= shape.run || hasAll(head, alnum) && looksRandom(head) {
+		if run := longestRun(head); run >= shape.run || run >= 10 && len(head) >= 20 && hasLetterAndDigit(head) || looksRandom(head) {
 			return m.hide(at, span(m.text, from, shape.alphabet))
 		}
 	}

@@ -27,7 +27,7 @@ var (
 		"privatekey", "accountkey", "apitoken", "authtoken", "accesstoken",
 	}
 	likelyEndings = []string{"token", "credential", "credentials", "auth", "pass"}
-	secretStems   = []string{"key", "secret", "token", "passw", "auth", "credential"}
+	secretStems   = []string{"key", "secret", "token", "passw", "authorization", "credential"}
 )
 
 // binding applies the rules that start from the = or : at the given offset.
@@ -182,16 +182,20 @@ func isSetting(s string, binder int, target string) bool {
 }
 
 func (m *masker) setting(start int) int {
-	length := strings.IndexAny(m.text[start:], " \t\r\n\"'`&;([,)")
-	if length < 0 {
-		length = len(m.text) - start
-	} else if next := m.text[start+length]; next == '(' || next == '[' {
-		return start + length
-	}
-	if length < minSecret || isPlaceholder(m.text[start:start+length]) {
+	const stops = " \t\r\n\"'`&;,)"
+	// Judging by the head alone keeps the work linear in a line of near misses.
+	head := upTo(m.text[start:min(start+maxTarget, len(m.text))], stops)
+	if len(head) < minSecret || isPlaceholder(head) || strings.ContainsAny(head, "([") {
 		return 0
 	}
-	return m.hide(start, start+length)
+	return m.hide(start, start+len(upTo(m.text[start:], stops)))
+}
+
+func upTo(s, stops string) string {
+	if end := strings.IndexAny(s, stops); end >= 0 {
+		return s[:end]
+	}
+	return s
 }
 
 // bare hides an unquoted value as in YAML or INI, but not an expression.
@@ -218,10 +222,7 @@ func (m *masker) bare(start int, level suspicion) int {
 
 // urlPassword hides the password in the user:password@host that starts at the given offset.
 func (m *masker) urlPassword(start int) int {
-	authority := m.text[start:]
-	if end := strings.IndexAny(authority, "/ \t\r\n\"'`"); end >= 0 {
-		authority = authority[:end]
-	}
+	authority := upTo(m.text[start:], "/ \t\r\n\"'`")
 	colon, at := strings.IndexByte(authority, ':'), strings.LastIndexByte(authority, '@')
 	if colon < 0 || at-colon <= len(maskSample) {
 		return 0

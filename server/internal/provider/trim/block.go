@@ -55,12 +55,15 @@ func (s Site) blockEnd(lines []string, typed int) (keep int, ended bool) {
 		blanks = 0
 		if base < 0 {
 			base = depth(line)
+			if i == 0 && opensBlock(line) {
+				base = max(base, depth(next)) // the block has a body already, which the reply must not close
+			}
 		}
 		untouched := i == 0 && len(line) == typed
 		switch {
 		case !untouched && opened.open == 0 && depth(line) <= depth(next) && strings.TrimSpace(line) == strings.TrimSpace(next):
 			return i, true
-		case depth(line) < base && opened.open == 0:
+		case i > 0 && depth(line) < base && opened.open == 0:
 			if isMissingCloser(line, next) {
 				return i + 1, true
 			}

@@ -1,6 +1,10 @@
 package trim
 
-import "strings"
+import (
+	"strings"
+
+	"snek/server/internal/text"
+)
 
 // withinLine fits a reply between the cursor and the rest of its line.
 func (s Site) withinLine(d draft, rest string) (insert string, enough bool) {
@@ -40,7 +44,7 @@ func beforeDoubledCloser(line, insert, rest string) string {
 
 // beforeOverlap cuts insert where it starts to retype the rest of the line.
 func beforeOverlap(line, insert, rest string) string {
-	const minRetyped = 4
+	const minRetyped, minReworded = 4, 10
 	rest = strings.TrimRight(rest, " \t")
 	flaws := scan(line + insert + rest).flaws()
 	// Each candidate costs a scan, so a line that repeats one character gets only a few.
@@ -49,7 +53,9 @@ func beforeOverlap(line, insert, rest string) string {
 		retypesAll := overlap == rest || len(rest) >= minRetyped && strings.HasPrefix(overlap, rest)
 		retypesStart := overlap != "" && overlap == insert[at:] && len(overlap) < len(rest) &&
 			strings.HasPrefix(rest, overlap) && !splitsWord(rest, len(overlap))
-		if !retypesAll && !retypesStart || splitsWord(insert, at) && (!retypesAll || len(rest) < minRetyped) {
+		shared := rest[:text.CommonPrefix(overlap, rest)]
+		rewords := len(shared) >= minReworded && strings.Contains(strings.TrimSpace(shared), " ")
+		if !retypesAll && !retypesStart && !rewords || splitsWord(insert, at) && (!retypesAll || len(rest) < minRetyped) {
 			continue
 		}
 		if tries--; scan(line+insert[:at]+rest).flaws() <= flaws {
