@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -161,7 +162,7 @@ func TestOnlyTheConfiguredKeyIsSent(t *testing.T) {
 			t.Errorf("got %q, want %q", got, c.want)
 		}
 		for name := range header {
-			if !strings.Contains("Accept Authorization Content-Length Content-Type User-Agent", name) {
+			if !slices.Contains([]string{"Accept", "Authorization", "Content-Length", "Content-Type", "User-Agent"}, name) {
 				t.Errorf("sent %s", name)
 			}
 		}
