@@ -9,6 +9,8 @@ import (
 const (
 	maxTokens = 48
 	maxLines  = 5
+	// maxWork stops guesses from growing in text where everything is like the cursor's context.
+	maxWork = 24_000
 	// A guess stops growing when its chance falls below this share of its opening's.
 	faintShare = 0.25
 )
@@ -42,6 +44,8 @@ type opening struct {
 type cut struct {
 	text   string
 	chance float32
+	// unclosed is set when it ends inside a block that it opened.
+	unclosed bool
 }
 
 func (c *composer) ask(lead string, q question) *forecast {
@@ -68,7 +72,7 @@ func (c *composer) openings() (found []opening) {
 			found = append(found, opening{choice: ch, chance: ch.chance, rivals: first.choices})
 			continue
 		}
-		if ch.chance < 0.1 {
+		if ch.chance < rivalChance/2 {
 			continue
 		}
 		c.branch(func() {
@@ -111,15 +115,19 @@ func (c *composer) extend(o opening) (cuts []cut) {
 				chance = o.chanceOf(ch.text)
 			}
 			guess, typedGap = guess+gap+ch.text, ""
-			if ch.symbol != newline && !c.layout.repeatsBelow(guess) {
-				cuts = append(cuts, cut{guess, chance})
+			next := c.ask(guess, question{})
+			last := len(next.choices) == 0 || c.fuses(&next.choices[0])
+			// A guess may end inside its first line, but not inside a later one.
+			spans := strings.Contains(guess, "\n")
+			whole := !spans || !last && next.choices[0].symbol == newline
+			if whole && ch.symbol != newline && !c.layout.repeatsBelow(guess) {
+				cuts = append(cuts, cut{guess, chance, spans && c.corpus.innermost().position >= start})
+			}
+			if last || c.evidence.work > maxWork {
+				return
 			}
 			if n == 0 {
 				chance = o.chance
-			}
-			next := c.ask(guess, question{})
-			if len(next.choices) == 0 || c.fuses(&next.choices[0]) {
-				return
 			}
 			ch = &next.choices[0]
 			chance *= ch.chance
@@ -131,7 +139,7 @@ func (c *composer) extend(o opening) (cuts []cut) {
 // partCuts returns the cuts inside an opening's word, where its rivals may still agree with it.
 func (o opening) partCuts(gap string) (cuts []cut) {
 	for end := partLength(o.text); end < len(o.text); end += partLength(o.text[end:]) {
-		cuts = append(cuts, cut{gap + o.text[:end], o.chanceOf(o.text[:end])})
+		cuts = append(cuts, cut{text: gap + o.text[:end], chance: o.chanceOf(o.text[:end])})
 	}
 	return cuts
 }

@@ -1,11 +1,8 @@
 package builtin
 
 import (
-	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"snek/server/internal/index"
 )
 
 // A symbol numbers a token's text. An ASCII character is its own number.
@@ -29,7 +26,7 @@ const (
 type token struct {
 	symbol symbol
 	shape  symbol // anyWord for a word, else the symbol
-	// scope identifies the enclosing bracket with the token before it, and head the line's first token.
+	// scope is the enclosing bracket in its low byte, and the token before that above it. head is the line's first token.
 	scope, head symbol
 	// nearness is how much the token counts as evidence, from 0 to 1.
 	nearness float32
@@ -62,6 +59,8 @@ type corpus struct {
 	tokens  []token
 	terms   []term // by symbol
 	symbols map[string]symbol
+	// firstLevel is the last indentation seen below a line that has none.
+	firstLevel string
 	reading
 }
 
@@ -84,57 +83,6 @@ var closers = [firstInterned]symbol{'(': ')', '[': ']', '{': '}'}
 
 func isCloser(s symbol) bool { return s == ')' || s == ']' || s == '}' }
 
-// isWordRune leaves out the East Asian scripts, where each character is a token, for lack of spaces.
-func isWordRune(r rune) bool {
-	return index.IsWordRune(r) && (r < 0x2E80 || unicode.Is(unicode.Hangul, r))
-}
-
-var asciiWord = func() (table [256]bool) {
-	for r := range rune(utf8.RuneSelf) {
-		table[r] = isWordRune(r)
-	}
-	return table
-}()
-
-// wordLength returns the size of the word that starts s, or 0.
-func wordLength(s string) int {
-	n := 0
-	for n < len(s) {
-		if asciiWord[s[n]] {
-			n++
-			continue
-		}
-		if s[n] < utf8.RuneSelf {
-			break
-		}
-		r, size := utf8.DecodeRuneInString(s[n:])
-		if !isWordRune(r) {
-			break
-		}
-		n += size
-	}
-	return n
-}
-
-// tokenLength returns the size of the token that starts s.
-func tokenLength(s string) int {
-	if n := wordLength(s); n > 0 {
-		return n
-	}
-	_, size := utf8.DecodeRuneInString(s)
-	return size
-}
-
-func trimLastWord(s string) string { return strings.TrimRightFunc(s, isWordRune) }
-
-func blankLength(s string) int {
-	n := 0
-	for n < len(s) && (s[n] == ' ' || s[n] == '\t') {
-		n++
-	}
-	return n
-}
-
 func (c *corpus) reset() {
 	if c.symbols == nil {
 		c.symbols = map[string]symbol{}
@@ -152,12 +100,13 @@ func (c *corpus) reset() {
 		}
 		c.terms[s].count = 0
 	}
+	c.firstLevel = ""
 	c.tokens = append(c.tokens[:0], make([]token, lookBack)...)
 }
 
 func (c *corpus) intern(s string) symbol {
 	if len(s) == 1 {
-		if (s[0] < ' ' || s[0] > '~') && s[0] != '\n' {
+		if !asciiWord[s[0]] && !asciiMark[s[0]] {
 			return boundary
 		}
 		return symbol(s[0])
@@ -185,8 +134,12 @@ func (c *corpus) read(p passage) {
 		if at += len(gap); at == len(p.text) {
 			return
 		}
-		size := tokenLength(p.text[at:])
-		t := c.push(c.intern(p.text[at:at+size]), gap)
+		s, size := symbol(p.text[at]), 1
+		if !asciiMark[p.text[at]] {
+			size = tokenLength(p.text[at:])
+			s = c.intern(p.text[at : at+size])
+		}
+		t := c.push(s, gap)
 		if at += size; at > p.lead && t.symbol != boundary {
 			t.nearness, t.origin = p.nearness(at), p.origin
 			c.terms[t.symbol].count++
@@ -196,25 +149,30 @@ func (c *corpus) read(p passage) {
 
 // push appends a token that follows the white space gap. It is no evidence until given a nearness.
 func (c *corpus) push(s symbol, gap string) *token {
-	t := token{symbol: s, shape: c.terms[s].shape, scope: c.scope(), head: c.head, column: c.column}
+	at := len(c.tokens)
+	c.tokens = append(c.tokens, token{})
+	t := &c.tokens[at]
+	t.symbol, t.shape, t.scope, t.head, t.column = s, c.terms[s].shape, c.scope(), c.head, c.column
 	switch {
 	case s == newline:
 		c.head, c.column = boundary, 0
 	case c.column == 0:
 		t.shift = int8(min(max(len(gap)-len(c.indent), -1), 1))
+		if c.indent == "" && gap != "" && gap != " " && c.tokens[at-1].symbol == newline {
+			c.firstLevel = gap
+		}
 		c.head, c.column, c.indent = s, 1, gap
 	default:
 		t.spaced = gap != ""
 		c.column = min(c.column, 254) + 1
 	}
 	if s < firstInterned && closers[s] != boundary {
-		scope := c.tokens[len(c.tokens)-1].symbol<<8 | s
-		c.brackets = append(c.brackets, bracket{closers[s], scope, c.indent, len(c.tokens)})
+		scope := c.tokens[at-1].symbol<<8 | s
+		c.brackets = append(c.brackets, bracket{closers[s], scope, c.indent, at})
 	} else if isCloser(s) && s == c.innermost().closer {
 		c.brackets = c.brackets[:len(c.brackets)-1]
 	}
-	c.tokens = append(c.tokens, t)
-	return &c.tokens[len(c.tokens)-1]
+	return t
 }
 
 func (r *reading) innermost() bracket {

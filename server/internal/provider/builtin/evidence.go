@@ -3,8 +3,6 @@ package builtin
 import (
 	"math/bits"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 )
 
 // A clue is one way in which an earlier token's context is like the cursor's.
@@ -15,7 +13,6 @@ const (
 	last1         // the last token is the same
 	last2
 	last3
-	last5
 	alike       // the more of the last tokens are the same, the more it counts
 	skipOne     // the two tokens before the last are the same
 	sameShape   // the last four tokens differ only in their words
@@ -27,7 +24,9 @@ const (
 	typedAfter  // and after the same token
 	deletedLately
 	deletedAfter
-	beforeSame // it is followed by what follows the cursor
+	sameHead    // its line starts the same way
+	sameBracket // it follows the same token inside the same kind of bracket
+	beforeSame  // it is followed by what follows the cursor
 	clues
 )
 
@@ -47,7 +46,7 @@ type candidate struct {
 	symbol symbol
 	spaced bool
 	tally
-	// shift is the change of indentation at its best occurrence, which scored best.
+	// shift is the change of indentation at the occurrence most like the cursor, and best is that likeness.
 	shift int8
 	best  float32
 }
@@ -67,6 +66,7 @@ type evidence struct {
 	candidates []candidate
 	slots      []int32 // by symbol and spacing: the candidate's index, plus 1
 	matching   []bool  // by symbol: it starts with the question's word
+	work       int     // spent on this prediction, in occurrences weighed
 }
 
 func (e *evidence) candidate(s symbol, spaced bool) *candidate {
@@ -84,8 +84,14 @@ func (e *evidence) candidate(s symbol, spaced bool) *candidate {
 	return &e.candidates[e.slots[key]-1]
 }
 
-// nearby is the nearness from which a token is a candidate whatever its context.
-const nearby = 0.3
+const (
+	// nearby is the nearness from which a token is a candidate whatever its context.
+	nearby = 0.3
+	// maxWeighed bounds the file's occurrences that one question looks into.
+	maxWeighed = 1024
+	// tokensPerWeighing is how many tokens are passed over in the time of one weighing.
+	tokensPerWeighing = 32
+)
 
 func (e *evidence) collect(c *corpus, q question) {
 	clear(e.slots)
@@ -100,7 +106,8 @@ func (e *evidence) collect(c *corpus, q question) {
 	tokens := c.tokens
 	context := (*[lookBack]token)(tokens[len(tokens)-lookBack:])
 	last, second := context[lookBack-1].symbol, context[lookBack-2].symbol
-	for i := lookBack; i < len(tokens); i++ {
+	weighed := 0
+	for i := len(tokens) - 1; i >= lookBack; i-- {
 		t := &tokens[i]
 		if inWord {
 			if !e.matching[t.symbol] {
@@ -109,10 +116,12 @@ func (e *evidence) collect(c *corpus, q question) {
 		} else if tokens[i-1].symbol != last && tokens[i-2].symbol != second && t.nearness < nearby || q.spaced && !t.spaced {
 			continue
 		}
-		if t.nearness > 0 {
+		if t.nearness > 0 && (weighed < maxWeighed || t.origin != fromFile) {
+			weighed++
 			e.weigh(c, q, context, i)
 		}
 	}
+	e.work += weighed + len(tokens)/tokensPerWeighing
 	if inWord {
 		e.collectParts(c, q.word)
 	} else if closer := c.innermost().closer; closer != boundary {
@@ -122,6 +131,9 @@ func (e *evidence) collect(c *corpus, q question) {
 
 // likeness is how much more an occurrence counts for each token of context that is the same, the last one first.
 var likeness = [lookBack]float32{6, 4, 3, 2.5, 2, 2, 1.7, 1.7, 1.5, 1.5, 1.3, 1.3}
+
+// shapeLikeness is the same for a word that stands where another does.
+const shapeLikeness = 1.3
 
 // weigh counts the token at i as evidence.
 func (e *evidence) weigh(c *corpus, q question, context *[lookBack]token, i int) {
@@ -142,7 +154,7 @@ func (e *evidence) weigh(c *corpus, q question, context *[lookBack]token, i int)
 			similarity *= likeness[back]
 			continue
 		}
-		similarity *= 1.3
+		similarity *= shapeLikeness
 		if theirs.symbol == t.symbol && shaped == 2<<back-1 {
 			echoed = ours.symbol
 		}
@@ -168,74 +180,22 @@ func (e *evidence) weigh(c *corpus, q question, context *[lookBack]token, i int)
 		mark(last1, run >= 1)
 		mark(last2, run >= 2)
 		mark(last3, run >= 3)
-		mark(last5, run >= 5)
 		mark(skipOne, same&0b110 == 0b110)
 		mark(sameShape, shaped&0b1111 == 0b1111)
 		mark(sameScope, t.scope == c.scope() && shaped&1 != 0)
 		mark(sameColumn, t.head == c.head && t.column == c.column && shaped&1 != 0)
+		mark(sameHead, t.head == c.head)
+		mark(sameBracket, byte(t.scope) == byte(c.scope()) && run >= 1)
 		mark(beforeSame, i+1 < len(c.tokens) && c.tokens[i+1].symbol == q.following && q.following != newline)
 	}
 	found.add(set, 1, t.nearness)
-	found.add(1<<alike, similarity/16, similarity*t.nearness)
 	if score := similarity * t.nearness; run >= 2 && score > found.best {
 		found.best, found.shift = score, t.shift
 	}
 	if echoed != boundary && (q.word == "" || e.matching[echoed]) {
-		e.candidate(echoed, spaced).add(1<<echo, 1, similarity*t.nearness)
+		// The pattern speaks for the word that plays the same part here.
+		found = e.candidate(echoed, spaced)
+		found.add(set|1<<echo, 1, t.nearness)
 	}
-}
-
-// collectParts adds words that are new as a whole, such as maxHeight from "maxHe" and line_height.
-func (e *evidence) collectParts(c *corpus, word string) {
-	const maxNewWords = 32
-	typed := word[lastPart(word):]
-	if typed == "" || len(word) < 2 {
-		return
-	}
-	first, size := utf8.DecodeRuneInString(typed)
-	limit := len(c.terms) + maxNewWords
-	endings := map[symbol]symbol{}
-	for i := len(c.tokens) - 1; i > 0 && i > len(c.tokens)-3000 && len(c.terms) < limit; i-- {
-		t := &c.tokens[i]
-		if t.shape != anyWord || t.symbol < firstInterned {
-			continue
-		}
-		known := c.terms[t.symbol].text
-		for at := 0; at+len(typed) <= len(known); at += partLength(known[at:]) {
-			r, n := utf8.DecodeRuneInString(known[at:])
-			if unicode.ToLower(r) != unicode.ToLower(first) || !strings.HasPrefix(known[at+n:], typed[size:]) {
-				continue
-			}
-			whole, ok := endings[t.symbol]
-			if !ok {
-				whole = c.intern(word + known[at+n+len(typed)-size:])
-				endings[t.symbol] = whole
-			}
-			if whole != boundary {
-				e.candidate(whole, false).add(1<<wordPart, 1, t.nearness)
-			}
-			break
-		}
-	}
-}
-
-// partLength returns the size of a word's first part, as in snake_case and camelCase.
-func partLength(word string) int {
-	for i := 1; i < len(word); i++ {
-		if word[i-1] == '_' || 'A' <= word[i] && word[i] <= 'Z' && word[i-1] >= 'a' {
-			return i
-		}
-	}
-	return len(word)
-}
-
-// lastPart returns where a word's last part starts.
-func lastPart(word string) (at int) {
-	for n := partLength(word); at+n < len(word); n = partLength(word[at:]) {
-		at += n
-	}
-	if strings.HasSuffix(word, "_") {
-		return len(word)
-	}
-	return at
+	found.add(1<<alike, similarity/16, similarity*t.nearness)
 }

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -36,9 +37,17 @@ func firstWord(s string) string {
 	return s
 }
 
-// laterShare is what a character past the first word is worth. It is less than
-// one key, since a later suggestion may still supply it.
-var laterShare float32 = 0.4
+// What a guess's outcomes are worth, in keys.
+const (
+	// laterShare is for a character past the first word. It is less than one, since a later guess may still supply it.
+	laterShare = 0.6
+	// missCost is for the attention that a wrong guess takes.
+	missCost = 5
+	// tailCost is for a guess that starts right and goes wrong, and so must be taken by the word.
+	tailCost = 0.5
+	// unclosedCost is for leaving a block for the user to close.
+	unclosedCost = 2
+)
 
 // bestCut picks the length that is expected to save most keys. Accepting costs
 // one, and a guess that goes wrong later still gives its first word.
@@ -60,9 +69,44 @@ func bestCut(cuts []cut, fewestKeys int) (best guess) {
 		if g.useful != word {
 			g.worth = whole.chance * (1 + laterShare*float32(keys(whole.text)-2))
 		}
+		g.worth += whole.chance * float32(strings.Count(whole.text, "\n"))
+		g.worth -= missCost*(1-g.chance) + tailCost*(g.chance-whole.chance) + unclosedCost*indicator(whole.unclosed)
 		if best.text == "" || g.worth > best.worth {
 			best = g
 		}
 	}
 	return best
+}
+
+// An opening below rivalChance is followed only on request.
+const rivalChance = 0.15
+
+// guess returns the nth best guess that does not bring back the text removed.
+func (c *composer) guess(nth int, asked bool, removed string) guess {
+	fewestKeys := 2
+	if asked {
+		fewestKeys = 1
+	}
+	removed = strings.TrimSpace(removed)
+	var guesses []guess
+	for _, o := range c.openings() {
+		if removed != "" && (strings.HasPrefix(removed, o.text) || strings.HasPrefix(o.text, removed)) {
+			continue
+		}
+		if o.chance < rivalChance && (!asked || len(guesses) > nth) {
+			break
+		}
+		g := bestCut(c.extend(o), fewestKeys)
+		if g.text == "" || slices.ContainsFunc(guesses, func(other guess) bool { return other.text == g.text }) {
+			continue
+		}
+		guesses = append(guesses, g)
+		if last := len(guesses) - 1; o.chance >= rivalChance && g.worth > guesses[0].worth {
+			guesses[0], guesses[last] = g, guesses[0]
+		}
+	}
+	if nth >= len(guesses) {
+		return guess{}
+	}
+	return guesses[nth]
 }

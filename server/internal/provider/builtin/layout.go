@@ -1,6 +1,10 @@
 package builtin
 
-import "strings"
+import (
+	"strings"
+
+	"snek/server/internal/text"
+)
 
 // A layout is what a guess must fit: the start of its token, the file's indentation and the text after the cursor.
 type layout struct {
@@ -9,8 +13,7 @@ type layout struct {
 	// line and rest are the cursor's line before and after it, and below is the next line that is not blank.
 	line, rest, below string
 	following         symbol
-	// unit is one level of indentation.
-	unit string
+	style             text.Indent
 	// dedented is set when the user has just taken out indentation here.
 	dedented bool
 }
@@ -18,9 +21,9 @@ type layout struct {
 // layoutBytes is how far from the cursor lines are looked at.
 const layoutBytes = 2 << 10
 
-func layoutOf(s site) layout {
+func layoutOf(s site, style text.Indent) layout {
 	before, after := s.before[max(0, len(s.before)-layoutBytes):], s.after[:min(len(s.after), layoutBytes)]
-	l := layout{line: before[strings.LastIndexByte(before, '\n')+1:], unit: indentUnit(before, after)}
+	l := layout{line: before[strings.LastIndexByte(before, '\n')+1:], style: style}
 	start := trimLastWord(l.line)
 	l.word, l.gap = l.line[len(start):], start[len(strings.TrimRight(start, " \t")):]
 	l.rest, after, _ = strings.Cut(after, "\n")
@@ -33,28 +36,15 @@ func layoutOf(s site) layout {
 	return l
 }
 
-// indentUnit returns the most common step by which lines are indented further.
-func indentUnit(texts ...string) string {
-	steps, unit := map[string]int{}, ""
-	for _, s := range texts {
-		above, first := "", true
-		for line := range strings.Lines(s) {
-			indent := line[:blankLength(line)]
-			if len(indent)+1 >= len(line) {
-				continue
-			}
-			if step, deeper := strings.CutPrefix(indent, above); deeper && step != "" && step != " " && !first {
-				if steps[step]++; steps[step] > steps[unit] {
-					unit = step
-				}
-			}
-			above, first = indent, false
-		}
+// indentUnit returns one level of the file's indentation, or else of the text that guesses come from.
+func (l *layout) indentUnit(c *corpus) string {
+	switch {
+	case l.style.Tabs:
+		return "\t"
+	case l.style.Width > 0:
+		return strings.Repeat(" ", l.style.Width)
 	}
-	if unit == "" {
-		return "    "
-	}
-	return unit
+	return c.firstLevel
 }
 
 // gapBefore returns the white space to add before a choice, after typed.
@@ -72,9 +62,9 @@ func (l *layout) gapBefore(c *corpus, ch *choice, typed string, atCursor bool) s
 	case ch.symbol == open.closer:
 		indent = open.indent
 	case ch.shift > 0 || open.closer != boundary && open.position == len(c.tokens)-2:
-		indent += l.unit
+		indent += l.indentUnit(c)
 	case ch.shift < 0:
-		indent = strings.TrimSuffix(indent, l.unit)
+		indent = strings.TrimSuffix(indent, l.indentUnit(c))
 	}
 	if missing, ok := strings.CutPrefix(indent, typed); ok {
 		return missing

@@ -7,37 +7,18 @@ import (
 	"snek/server/internal/text"
 )
 
-// The signs that bear on whether a guess will be of use.
 const (
-	always = iota
-	ownOdds
-	textFollows
-	notTyping
-	blankLine
-	addsIndent
-	spansLines
-	midWord
-	punctuationFirst
-	signs
-)
+	// These are the sizes of the steps by which the learner adapts.
+	modelRate      = 0.002
+	confidenceRate = 0.01
+	barRate        = 0.01
 
-type signVector [signs]float32
+	// The bar moves between its limits until wantedShare of the suggestions are of use.
+	wantedShare = 0.61
+	initialBar  = 0.4
+	lowestBar   = 0.3
+	highestBar  = 0.7
 
-// confidence is a logistic regression over the signs.
-func (w *signVector) confidence(v *signVector) float32 {
-	var sum float32
-	for i := range v {
-		sum += v[i] * w[i]
-	}
-	return 1 / (1 + exp(-sum))
-}
-
-var (
-	modelRate      float32 = 0.004
-	confidenceRate float32 = 0.01
-)
-
-const (
 	// maxTrials bounds the predictions that wait for their outcome.
 	maxTrials = 16
 )
@@ -51,6 +32,8 @@ type trial struct {
 	// useful is that of the best guess, whether shown or not, and empty once judged.
 	useful string
 	signs  signVector
+	// fresh is set when the guess was shown unasked, and was not the rest of an earlier one.
+	fresh bool
 }
 
 // A learner adapts the weights to one user's typing, in whatever language.
@@ -58,16 +41,54 @@ type learner struct {
 	model       model
 	calibration signVector
 	trials      []*trial
+	// bar is the confidence that a guess needs to be shown unasked.
+	bar float32
+	// showing is the part of the last suggestion that the typing has not yet reached or left.
+	showing struct {
+		uri    string
+		cursor int
+		text   string
+	}
+}
+
+// admits decides whether to show a guess. One that goes on with the last stays, so that it does not flicker.
+func (l *learner) admits(t *trial, guess string, confidence float32) bool {
+	last := &l.showing
+	continues := last.uri == t.uri && last.cursor == t.cursor && keys(last.text) > 0 &&
+		(strings.HasPrefix(guess, last.text) || strings.HasPrefix(last.text, guess))
+	if !continues && confidence < l.bar {
+		guess = ""
+	}
+	if continues {
+		t.useful = "" // it was judged when first shown
+	}
+	t.fresh = guess != "" && !continues
+	last.uri, last.cursor, last.text = t.uri, t.cursor, guess
+	return guess != ""
 }
 
 func (l *learner) begin(t *trial) {
-	l.trials = slices.DeleteFunc(l.trials, func(old *trial) bool { return old.uri != t.uri || old.cursor == t.cursor })
+	if slices.ContainsFunc(l.trials, func(old *trial) bool { return old.uri == t.uri && old.cursor == t.cursor }) {
+		return
+	}
 	l.trials = append(l.trials, t)
 	l.trials = slices.Delete(l.trials, 0, max(0, len(l.trials)-maxTrials))
 }
 
+func (l *learner) forget(uri string) {
+	l.trials = slices.DeleteFunc(l.trials, func(t *trial) bool { return t.uri == uri })
+	if l.showing.uri == uri {
+		l.showing.text = ""
+	}
+}
+
 func (l *learner) changed(change text.Change) {
 	edit := change.Edit
+	if rest, ok := strings.CutPrefix(l.showing.text, edit.Text); ok && edit.Start == edit.End && edit.Start == l.showing.cursor {
+		l.showing.cursor, l.showing.text = edit.Start+len(edit.Text), rest
+	} else {
+		l.showing.text = ""
+	}
 	l.trials = slices.DeleteFunc(l.trials, func(t *trial) bool {
 		if change.After.URI != t.uri || edit.Start != edit.End || edit.Start != t.cursor+len(t.typed) {
 			if t.typed != "" {
@@ -97,6 +118,9 @@ func (l *learner) judge(t *trial, right bool) {
 	miss := indicator(right) - l.calibration.confidence(&t.signs)
 	for i, sign := range t.signs {
 		l.calibration[i] += confidenceRate * miss * sign
+	}
+	if t.fresh {
+		l.bar = min(max(l.bar+barRate*(wantedShare-indicator(right)), lowestBar), highestBar)
 	}
 	t.useful = ""
 }

@@ -20,7 +20,7 @@ const (
 // The features of a candidate that come after those of the clues.
 const (
 	frequency = int(clues)*perClue + iota
-	logShare
+	logShare  // of the occurrences that are alike
 	isWord
 	endsWord // it is the word as typed so far
 	endsLine
@@ -28,9 +28,13 @@ const (
 	closesNothing // it is a closer that does not match
 	repeatsFollowing
 	repeatsLast
-	unseen // this and the rest belong to the choice "none of these"
+	logNear // the nearness of all its occurrences
+	length
+	inProse // it is a word after words
+	unseen  // this and the rest belong to the choice "none of these"
 	unseenByLength
-	unseenLetter
+	unseenLetter  // only a space or one letter is typed
+	unseenVariety // grows with the number of candidates
 	features
 )
 
@@ -108,9 +112,19 @@ func (m *model) forecast(c *corpus, e *evidence, q question) *forecast {
 	f.none.features[unseen] = 1
 	f.none.features[unseenByLength] = log(float32(1 + len(q.word)))
 	f.none.features[unseenLetter] = indicator(len(q.word) == 1 || q.spaced)
+	f.none.features[unseenVariety] = log(float32(1+len(e.candidates))) / 4
 	f.score(weights)
 	slices.SortStableFunc(f.choices, func(a, b choice) int { return cmp.Compare(b.chance, a.chance) })
 	return f
+}
+
+// prose is the share of words among the last few tokens, squared.
+func prose(c *corpus) float32 {
+	var words float32
+	for _, t := range c.tokens[len(c.tokens)-4:] {
+		words += indicator(t.shape == anyWord) / 4
+	}
+	return words * words
 }
 
 type ranked struct {
@@ -147,6 +161,9 @@ func describe(c *corpus, q question, found *candidate, scale *tally) choice {
 	}
 	v[frequency] = log(float32(1+t.count)) / 4
 	v[logShare] = log(found.near[alike]*scale.near[alike]+0.002) / 4
+	v[logNear] = log(found.near[anywhere]+0.005) / 4
+	v[length] = log(float32(1+len(ch.text))) / 2
+	v[inProse] = prose(c) * indicator(t.shape == anyWord && ch.text != "")
 	v[isWord] = indicator(t.shape == anyWord)
 	v[endsWord] = indicator(ch.text == "")
 	v[endsLine] = indicator(s == newline)

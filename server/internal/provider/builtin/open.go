@@ -8,6 +8,10 @@ import (
 )
 
 const (
+	// A file is indexed at once up to smallBytes, which takes well under a
+	// millisecond; when it opens up to eagerBytes; and otherwise when first needed.
+	smallBytes = 12 << 10
+	eagerBytes = 256 << 10
 	// maxSearchedBytes is how much of an open file can be searched.
 	maxSearchedBytes = 4 << 20
 	// maxDrift is how many bytes may change in the file being typed in before it is indexed again.
@@ -15,7 +19,7 @@ const (
 )
 
 // openFiles makes an editor's files searchable, unsaved text included. It
-// indexes them one at a time, off the typing path, and only those that are asked for.
+// indexes all but the small ones in the background, one at a time.
 type openFiles struct {
 	mu       sync.Mutex // guards files and all that is in it
 	files    map[string]*openFile
@@ -39,11 +43,22 @@ func (o *openFiles) snapshot(file text.File, typedIn bool) *index.Snapshot {
 		o.files[file.URI] = f
 	}
 	// Indexing a large file again is put off for longer, so its cost for each key stays the same.
-	if !f.busy && f.doc != file.Doc && (!typedIn || f.drift >= max(maxDrift, min(f.doc.Len(), maxSearchedBytes)/64)) {
+	stale := f.doc != file.Doc && (!typedIn || f.drift >= max(maxDrift, min(f.doc.Len(), maxSearchedBytes)/64))
+	switch {
+	case !stale || f.busy:
+	case file.Doc.Len() <= smallBytes:
+		f.doc, f.drift, f.snapshot = file.Doc, 0, index.Of(file.Path, file.Doc.String())
+	default:
 		f.doc, f.drift, f.busy = file.Doc, 0, true
 		go o.build(f, file)
 	}
 	return f.snapshot
+}
+
+func (o *openFiles) opened(file text.File) {
+	if size := file.Doc.Len(); size > smallBytes && size <= eagerBytes {
+		o.snapshot(file, false)
+	}
 }
 
 func (o *openFiles) build(f *openFile, file text.File) {

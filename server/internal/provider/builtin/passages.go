@@ -17,7 +17,7 @@ const (
 	tailBytes = 160
 	// searches are made for the last few words, each for samples places.
 	searches = 3
-	samples  = 8
+	samples  = 12
 	// searchedFiles is how many of the other open files are searched.
 	searchedFiles = 8
 )
@@ -37,15 +37,15 @@ type passage struct {
 // Distances at which evidence counts half, and of what is not in the window.
 const (
 	halfDistance      = 200
-	openDistance      = 4 << 10
-	workspaceDistance = 12 << 10
+	openDistance      = 2 << 10
+	workspaceDistance = 4 << 10
 )
 
 func (p passage) nearness(offset int) float32 {
 	if p.precedes {
 		offset = len(p.text) - offset
 	}
-	return halfDistance / float32(halfDistance+p.distance+offset)
+	return halfDistance / (halfDistance + float32(p.distance+offset))
 }
 
 // A site is the text around the cursor.

@@ -9,17 +9,12 @@ package builtin
 
 import (
 	"context"
-	"slices"
-	"strings"
 	"sync"
 
 	"snek/server/internal/index"
 	"snek/server/internal/provider"
 	"snek/server/internal/text"
 )
-
-// minConfidence is the bar for a suggestion that the user did not ask for.
-var minConfidence float32 = 0.4
 
 // A Predictor serves one editor. It is a provider.Provider and a provider.Observer.
 type Predictor struct {
@@ -36,12 +31,15 @@ func New(ix *index.Index) *Predictor {
 	return &Predictor{
 		index:   ix,
 		open:    openFiles{files: map[string]*openFile{}},
-		learner: learner{model: initialModel, calibration: initialCalibration},
+		learner: learner{model: initialModel, calibration: initialCalibration, bar: initialBar},
 	}
 }
 
 // Opened implements provider.Observer.
-func (p *Predictor) Opened(file text.File) { p.Closed(file.URI) }
+func (p *Predictor) Opened(file text.File) {
+	p.Closed(file.URI)
+	p.open.opened(file)
+}
 
 // Changed implements provider.Observer.
 func (p *Predictor) Changed(change text.Change) {
@@ -58,7 +56,7 @@ func (p *Predictor) Closed(uri string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.recent.forget(uri)
-	p.learner.trials = slices.DeleteFunc(p.learner.trials, func(t *trial) bool { return t.uri == uri })
+	p.learner.forget(uri)
 }
 
 // composers keeps the large buffers from one prediction to the next.
@@ -70,7 +68,7 @@ func (p *Predictor) Predict(ctx context.Context, req provider.Request, _ func(pr
 		return provider.Prediction{}, err
 	}
 	s := siteOf(req)
-	l := layoutOf(s)
+	l := layoutOf(s, req.File.Doc.IndentNear(req.Cursor))
 	if wordLength(s.after[:min(len(s.after), maxWord)]) > 0 || len(l.word) > maxWord {
 		return provider.Prediction{}, nil
 	}
@@ -80,7 +78,6 @@ func (p *Predictor) Predict(ctx context.Context, req provider.Request, _ func(pr
 	p.mu.Lock()
 	passages := p.recent.passages()
 	run, removed := p.recent.at(req.File.URI, req.Cursor)
-	calibration := p.learner.calibration
 	c.model = p.learner.model
 	p.mu.Unlock()
 
@@ -89,13 +86,15 @@ func (p *Predictor) Predict(ctx context.Context, req provider.Request, _ func(pr
 	asked := req.Manual || req.Alternative > 0
 	g := c.guess(req.Alternative, asked, removed)
 	t := &trial{uri: req.File.URI, cursor: req.Cursor, asked: c.asked, useful: g.useful, signs: signsOf(g, l, run)}
-	confidence := calibration.confidence(&t.signs)
+
+	p.mu.Lock()
+	confidence := p.learner.calibration.confidence(&t.signs)
+	show := asked || p.learner.admits(t, g.text, confidence)
 	if req.Alternative == 0 {
-		p.mu.Lock()
 		p.learner.begin(t)
-		p.mu.Unlock()
 	}
-	if g.text == "" || !asked && confidence < minConfidence {
+	p.mu.Unlock()
+	if g.text == "" || !show {
 		return provider.Prediction{}, nil
 	}
 	prediction := provider.Ghost(req, g.text)
@@ -113,51 +112,5 @@ func (c *composer) prepare(s site, l layout, passages []passage) {
 	if l.following = newline; l.rest != "" {
 		l.following = c.corpus.intern(l.rest[:tokenLength(l.rest)])
 	}
-	c.layout, c.asked = l, nil
-}
-
-// guess returns the nth best guess that does not bring back the text removed.
-func (c *composer) guess(nth int, asked bool, removed string) guess {
-	fewestKeys := 2
-	if asked {
-		fewestKeys = 1
-	}
-	removed = strings.TrimSpace(removed)
-	var guesses []guess
-	for _, o := range c.openings() {
-		if removed != "" && (strings.HasPrefix(removed, o.text) || strings.HasPrefix(o.text, removed)) {
-			continue
-		}
-		if o.chance < 0.15 && (!asked || len(guesses) > nth) {
-			break
-		}
-		g := bestCut(c.extend(o), fewestKeys)
-		if g.text == "" || slices.ContainsFunc(guesses, func(other guess) bool { return other.text == g.text }) {
-			continue
-		}
-		guesses = append(guesses, g)
-		if last := len(guesses) - 1; o.chance >= 0.15 && g.chance > guesses[0].chance {
-			guesses[0], guesses[last] = g, guesses[0]
-		}
-	}
-	if nth >= len(guesses) {
-		return guess{}
-	}
-	return guesses[nth]
-}
-
-func signsOf(g guess, l layout, run int) signVector {
-	chance := min(max(g.chance, 0.01), 0.99)
-	blank := l.line == l.gap
-	return signVector{
-		always:           1,
-		ownOdds:          log(chance / (1 - chance)),
-		textFollows:      indicator(l.rest != ""),
-		notTyping:        indicator(run == 0),
-		blankLine:        indicator(blank),
-		addsIndent:       indicator(blank && blankLength(g.text) > 0),
-		spansLines:       indicator(strings.Contains(g.useful, "\n")),
-		midWord:          indicator(l.word != "" && wordLength(g.text) > 0),
-		punctuationFirst: indicator(wordLength(strings.TrimSpace(g.text)) == 0),
-	}
+	c.layout, c.asked, c.evidence.work = l, nil, 0
 }
