@@ -98,7 +98,7 @@ func (c *catalog) update(ctx context.Context, paths []string) bool {
 			unknown = append(unknown, rel)
 		}
 	}
-	touched := append(known, c.notIgnored(ctx, unknown)...)
+	touched := slices.Concat(known, c.notIgnored(ctx, unknown))
 	for _, rel := range touched {
 		if info := c.stat(rel); info != nil && info.IsDir() {
 			rescan = true

@@ -81,23 +81,26 @@ func bestCut(cuts []cut, fewestKeys int) (best guess) {
 // An opening below rivalChance is followed only on request.
 const rivalChance = 0.15
 
-// guess returns the nth best guess that does not bring back the text removed.
-func (c *composer) guess(nth int, asked bool, removed string) guess {
+// guess returns the nth best guess that does not bring back the refused text.
+func (c *composer) guess(nth int, asked bool, refused string) guess {
 	fewestKeys := 2
 	if asked {
 		fewestKeys = 1
 	}
-	removed = strings.TrimSpace(removed)
+	bringsBack := func(s string) bool {
+		s = firstWord(strings.TrimSpace(s))
+		return refused != "" && s != "" && (strings.HasPrefix(refused, s) || strings.HasPrefix(s, refused))
+	}
 	var guesses []guess
 	for _, o := range c.openings() {
-		if removed != "" && (strings.HasPrefix(removed, o.text) || strings.HasPrefix(o.text, removed)) {
+		if bringsBack(o.text) {
 			continue
 		}
 		if o.chance < rivalChance && (!asked || len(guesses) > nth) {
 			break
 		}
 		g := bestCut(c.extend(o), fewestKeys)
-		if g.text == "" || slices.ContainsFunc(guesses, func(other guess) bool { return other.text == g.text }) {
+		if g.text == "" || bringsBack(g.text) || slices.ContainsFunc(guesses, func(other guess) bool { return other.text == g.text }) {
 			continue
 		}
 		guesses = append(guesses, g)

@@ -78,13 +78,14 @@ func (p *Predictor) Predict(ctx context.Context, req provider.Request, _ func(pr
 	p.mu.Lock()
 	passages := p.recent.passages()
 	run, removed := p.recent.at(req.File.URI, req.Cursor)
+	refused := p.recent.refusedAt(req.File.URI, req.Cursor)
 	c.model = p.learner.model
 	p.mu.Unlock()
 
 	l.dedented = removed != ""
 	c.prepare(s, l, append(passages, p.elsewhere(req, s)...))
 	asked := req.Manual || req.Alternative > 0
-	g := c.guess(req.Alternative, asked, removed)
+	g := c.guess(req.Alternative, asked, refused)
 	t := &trial{uri: req.File.URI, cursor: req.Cursor, asked: c.asked, useful: g.useful, signs: signsOf(g, l, run)}
 
 	p.mu.Lock()

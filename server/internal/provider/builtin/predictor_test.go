@@ -144,6 +144,16 @@ func TestDeletedText(t *testing.T) {
 		}
 	}
 
+	e = open(t, strings.Repeat("start()\ntrace(count)\n", 9)+"start()\ntrace(count)‸")
+	e.Manual = true
+	e.backspace(len("\ntrace(count)"))
+	for range 2 {
+		if got := e.ghost(); strings.HasPrefix(strings.TrimSpace(got), "trace") {
+			t.Errorf("offered back %q across a line end", got)
+		}
+		e.press("\n")
+	}
+
 	e = open(t, "first()\nmoved_elsewhere(argument)‸\n")
 	e.replace(len("first()\n"), e.Cursor, "")
 	e.Cursor = 0

@@ -30,12 +30,17 @@ type recent struct {
 	run int
 	// removed is what has been deleted at offset, with nothing typed since.
 	removed string
+	// refused is the same text, kept while only white space is changed there.
+	refused string
 }
 
 func (r *recent) changed(change text.Change) {
 	edit, sameFile := change.Edit, change.After.URI == r.file.URI
 	if !sameFile || edit.End != r.offset {
 		r.endRun()
+	}
+	if !r.isBeside(change.After.URI, edit.Start) {
+		r.refused = ""
 	}
 	removed := change.Before.Doc.Slice(edit.Start, min(edit.End, edit.Start+maxRemembered))
 	switch {
@@ -51,6 +56,11 @@ func (r *recent) changed(change text.Change) {
 		r.removed = trimCutEnd(r.removed[:maxRemembered])
 	}
 	r.file, r.offset, r.run = change.After, edit.Start, max(0, r.run-(edit.End-edit.Start))
+	if keys(edit.Text) > 0 {
+		r.refused = ""
+	} else if keys(r.removed) > 0 {
+		r.refused = r.removed
+	}
 	if edit.Text != "" {
 		r.endRemoval()
 		r.offset, r.run = r.offset+len(edit.Text), r.run+len(edit.Text)
@@ -116,4 +126,18 @@ func (r *recent) at(uri string, offset int) (run int, removed string) {
 		return 0, ""
 	}
 	return r.run, r.removed
+}
+
+// refusedAt returns the text that must not be offered back at a place.
+func (r *recent) refusedAt(uri string, offset int) string {
+	if !r.isBeside(uri, offset) {
+		return ""
+	}
+	return strings.TrimSpace(r.refused)
+}
+
+// isBeside reports whether only a little white space parts a place from the last change.
+func (r *recent) isBeside(uri string, offset int) bool {
+	start, end := min(offset, r.offset), max(offset, r.offset)
+	return uri == r.file.URI && end-start <= leadBytes && keys(r.file.Doc.Slice(start, end)) == 0
 }
