@@ -9,18 +9,21 @@ import (
 	"strings"
 )
 
-const builtin = "builtin"
+const (
+	builtin     = "builtin"
+	localServer = "http://127.0.0.1:8012"
+)
 
 // providerHomes names every provider, with the origin that it asks when no
-// base_url is set, or "" if it belongs to no one service.
+// base_url is set, or "" if it has none. They must match the provider catalog.
 var providerHomes = map[string]string{
 	builtin:        "",
 	"chat":         "https://api.openai.com",
 	"codestral":    "https://api.mistral.ai",
 	"copilot":      "",
-	"fim":          "",
-	"inline":       "",
-	"llamacpp":     "http://127.0.0.1:8080",
+	"fim":          localServer,
+	"inline":       localServer,
+	"llamacpp":     localServer,
 	"local":        "",
 	"mercury":      "https://api.inceptionlabs.ai",
 	"ollama":       "http://127.0.0.1:11434",
