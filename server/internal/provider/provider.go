@@ -5,6 +5,7 @@ package provider
 import (
 	"context"
 
+	"snek/server/internal/history"
 	"snek/server/internal/text"
 )
 
@@ -18,6 +19,10 @@ type Request struct {
 	Alternative int
 	// Open holds the editor's other files, the most recently used first.
 	Open []text.File
+	// History holds the editor's recent edits and actions, across files.
+	History history.Log
+	// ThisFileOnly is set when the editor cannot take an edit to another file.
+	ThisFileOnly bool
 	// Context is what goes into a prompt besides the current file.
 	Context Context
 }
@@ -52,6 +57,11 @@ type Prediction struct {
 	Edits []text.Edit
 	// Confidence estimates the chance that the user wants this, or is 0 when unknown.
 	Confidence float64
+	// Draft marks early ghost text that is not certain enough to show. It only
+	// tells the engine whether the user's typing still matches the answer.
+	Draft bool
+	// Token is the provider's own note, which comes back with Feedback.
+	Token any
 }
 
 // Ghost returns the prediction that inserts s at the request's cursor.
@@ -76,4 +86,24 @@ type Observer interface {
 	Opened(text.File)
 	Changed(text.Change)
 	Closed(uri string)
+}
+
+// An Outcome is what became of a prediction.
+type Outcome uint8
+
+// A prediction is Shown, and then has at most one of the other outcomes.
+const (
+	Shown Outcome = iota
+	// Accepted means that the user took all or part of it.
+	Accepted
+	// Rejected means that the user dismissed it.
+	Rejected
+	// Ignored means that the user did something else.
+	Ignored
+)
+
+// A Listener is a Provider that wants to know what became of its predictions.
+type Listener interface {
+	// Feedback is called on the typing path and must not block.
+	Feedback(Prediction, Outcome)
 }

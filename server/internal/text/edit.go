@@ -2,6 +2,7 @@ package text
 
 import (
 	"time"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -91,3 +92,14 @@ type Change struct {
 
 // Removed returns the text that the change took out.
 func (c Change) Removed() string { return c.Before.Doc.Slice(c.Edit.Start, c.Edit.End) }
+
+// Weight counts the characters of s that are not white space: the keys that typing it takes.
+func Weight(s string) int {
+	weight := 0
+	for _, r := range s {
+		if !unicode.IsSpace(r) {
+			weight++
+		}
+	}
+	return weight
+}

@@ -1,0 +1,71 @@
+package advisor
+
+import (
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"snek/server/internal/config"
+	"snek/server/internal/engine"
+	"snek/server/internal/provider"
+	"snek/server/internal/provider/builtin"
+	"snek/server/internal/provider/catalog"
+)
+
+const builtinName = "builtin"
+
+// A roster is an editor's providers, by goal and lane. A missing one has a nil Provider.
+type roster struct {
+	entries  [2][2]catalog.Entry
+	settings config.Settings
+	log      zerolog.Logger
+}
+
+func builtinRoster(shared Shared) roster {
+	r := roster{log: shared.Log}
+	r.entries[engine.GhostText][engine.Builtin] = catalog.Entry{Name: builtinName, Provider: builtin.New(shared.Index)}
+	return r
+}
+
+func (r *roster) observe(tell func(provider.Observer)) {
+	for _, lanes := range r.entries {
+		for _, entry := range lanes {
+			if observer, ok := entry.Provider.(provider.Observer); ok {
+				tell(observer)
+			}
+		}
+	}
+}
+
+// leading returns the model for a goal, or the built-in predictor where there is none.
+func (r *roster) leading(goal engine.Goal) (catalog.Entry, engine.Lane) {
+	if entry := r.entries[goal][engine.Model]; entry.Provider != nil {
+		return entry, engine.Model
+	}
+	return r.entries[goal][engine.Builtin], engine.Builtin
+}
+
+// Configure sets up the models that settings name, and returns how the engine
+// may use them. After an error the built-in predictor works alone.
+func (a *Advisor) Configure(settings config.Settings) (engine.Policy, error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	var entry catalog.Entry
+	var err error
+	if settings.Provider != builtinName {
+		entry, err = catalog.New(settings.Provider, settings.Model, settings.Completion, a.shared.Pool)
+	}
+	a.roster.entries[engine.GhostText][engine.Model], a.roster.settings = entry, settings
+	if level, err := zerolog.ParseLevel(settings.LSP.LogLevel); err == nil {
+		a.roster.log = a.shared.Log.Level(level)
+	}
+	var policy engine.Policy
+	for goal, lanes := range a.roster.entries {
+		policy[goal] = engine.ModelPolicy{
+			Present:  lanes[engine.Model].Provider != nil,
+			Local:    lanes[engine.Model].Local,
+			Debounce: time.Duration(settings.Completion.DebounceMS) * time.Millisecond,
+		}
+	}
+	return policy, err
+}

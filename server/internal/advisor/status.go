@@ -1,0 +1,80 @@
+package advisor
+
+import (
+	"errors"
+	"strings"
+	"time"
+
+	"snek/server/internal/engine"
+	"snek/server/internal/model"
+)
+
+// noticeGap is the least time between two notices, however often a server comes and goes.
+const noticeGap = time.Minute
+
+// Status says which providers an editor uses and how they are doing.
+type Status struct {
+	Provider string `json:"provider"`
+	Model    string `json:"model,omitempty"`
+	Endpoint string `json:"endpoint,omitempty"`
+	// Note is advice about the settings, such as a prompt format that had to be guessed.
+	Note string `json:"note,omitempty"`
+	// Error is the cause and the fix while a model is failing.
+	Error string `json:"error,omitempty"`
+}
+
+// An outage is a provider's run of failures.
+type outage struct {
+	provider, cause string
+	announced       time.Time
+}
+
+// Status returns the current status.
+func (a *Advisor) Status() Status {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.status()
+}
+
+func (a *Advisor) status() Status {
+	entry, lane := a.roster.leading(engine.GhostText)
+	status := Status{Provider: entry.Name, Endpoint: entry.Endpoint, Note: entry.Note, Error: a.outage.cause}
+	if lane == engine.Model {
+		status.Model = a.roster.settings.Model.Name
+	}
+	return status
+}
+
+// noteResult follows a model's health. An outage gives one notice and one log line.
+func (a *Advisor) noteResult(name string, err error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	current, notice := &a.outage, ""
+	switch {
+	case err == nil && current.provider == name:
+		current.provider, current.cause = "", ""
+		a.roster.log.Info().Str("provider", name).Msg("model is back")
+	case err == nil:
+		return
+	case current.provider == "":
+		current.provider, current.cause = name, err.Error()
+		a.roster.log.Warn().Str("provider", name).Err(err).Msg("model failed")
+		if time.Since(current.announced) > noticeGap {
+			current.announced, notice = time.Now(), current.cause
+		}
+	case errors.Is(err, model.ErrBackingOff) || current.cause == err.Error():
+		return
+	default:
+		current.provider, current.cause = name, err.Error()
+	}
+	a.changed(a.status(), notice)
+}
+
+// Summary describes the providers in one line.
+func (s Status) Summary() string {
+	summary := strings.TrimSpace(s.Provider + " " + s.Model)
+	if s.Endpoint != "" {
+		summary += " at " + s.Endpoint
+	}
+	return summary
+}

@@ -1,0 +1,118 @@
+// Package daemon runs the one process that serves a workspace's editors.
+package daemon
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"net"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"snek/server/endpoint"
+	"snek/server/internal/logfile"
+	"snek/server/internal/lsp"
+)
+
+// acceptRetry is the pause after a failed accept, as when descriptors have run out.
+const acceptRetry = 100 * time.Millisecond
+
+var (
+	errIdle    = errors.New("idle")
+	errStopped = errors.New("asked to stop")
+)
+
+type daemon struct {
+	endpoint endpoint.Endpoint
+	version  string
+	started  time.Time
+	log      zerolog.Logger
+	stop     context.CancelCauseFunc
+	shared   *workspace
+
+	// mu guards the fields below.
+	mu          sync.Mutex
+	connections map[*lsp.Connection]struct{}
+	// idle runs while there is no connection.
+	idle *time.Timer
+}
+
+// Run serves the endpoint until ctx ends, a client asks it to stop, or it has had no
+// connection for its idle time. It returns endpoint.ErrTaken if another daemon was elected.
+func Run(ctx context.Context, at endpoint.Endpoint, version string) error {
+	listener, err := at.Listen()
+	if err != nil {
+		return err
+	}
+	log := zerolog.Nop() // A read-only disk costs the log, not the service.
+	if file, err := logfile.Open(at.Log); err == nil {
+		defer func() { _ = file.Close() }()
+		log = zerolog.New(file).Level(zerolog.InfoLevel).With().Timestamp().Logger()
+	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	d := &daemon{
+		endpoint: at, version: version, started: time.Now(), log: log, stop: stop,
+		connections: map[*lsp.Connection]struct{}{},
+	}
+	d.shared = newWorkspace(ctx, at.Root, log, d.refresh)
+	defer d.shared.close()
+	d.idle = time.AfterFunc(d.shared.idleTimeout(), func() { stop(errIdle) })
+	log.Info().Int("pid", os.Getpid()).Str("version", version).Str("workspace", at.Root).Msg("daemon started")
+
+	context.AfterFunc(ctx, func() { _ = listener.Close() })
+	d.accept(ctx, listener)
+	log.Info().Str("reason", context.Cause(ctx).Error()).Msg("daemon stopped")
+	return nil
+}
+
+func (d *daemon) accept(ctx context.Context, listener net.Listener) {
+	served := d.shared.served(d.version, d.methods())
+	var open sync.WaitGroup
+	defer open.Wait()
+	for ctx.Err() == nil {
+		conn, err := listener.Accept()
+		if err != nil {
+			select {
+			case <-ctx.Done():
+			case <-time.After(acceptRetry):
+			}
+			continue
+		}
+		d.mu.Lock()
+		connection := lsp.Serve(ctx, conn, served)
+		d.connections[connection] = struct{}{}
+		d.idle.Stop()
+		d.mu.Unlock()
+		open.Go(func() {
+			connection.Wait()
+			d.remove(connection)
+		})
+	}
+}
+
+func (d *daemon) remove(connection *lsp.Connection) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	delete(d.connections, connection)
+	if len(d.connections) == 0 {
+		d.idle.Reset(d.shared.idleTimeout())
+	}
+}
+
+func (d *daemon) connected() []*lsp.Connection {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return slices.Collect(maps.Keys(d.connections))
+}
+
+// refresh has every editor reload its settings and exclusions.
+func (d *daemon) refresh() {
+	for _, connection := range d.connected() {
+		connection.Refresh()
+	}
+}

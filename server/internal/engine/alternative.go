@@ -1,0 +1,48 @@
+package engine
+
+import (
+	"slices"
+
+	"snek/server/internal/stage"
+	"snek/server/internal/text"
+)
+
+// choices returns the ghost texts to cycle through.
+func (o Offer) choices() []string {
+	if o.alternatives == nil {
+		return []string{o.Ghost()}
+	}
+	return o.alternatives
+}
+
+// cycle shows another ghost text. Going past the last asks for a new one.
+func (t *turn) cycle(event Event) {
+	if t.offer.Goal != GhostText {
+		return
+	}
+	choices := t.offer.choices()
+	at := slices.Index(choices, t.offer.Ghost()) + event.Step
+	if at >= len(choices) {
+		t.seek(Quest{Goal: GhostText, Manual: true, Alternative: len(choices)}, 0)
+		return
+	}
+	if at < 0 {
+		at = len(choices) - 1
+	}
+	t.choose(choices[at])
+	t.deliver()
+}
+
+func (t *turn) addAlternative(fresh Offer) {
+	choices := t.offer.choices()
+	if ghost := fresh.Ghost(); !slices.Contains(choices, ghost) {
+		t.offer.alternatives = append(slices.Clip(choices), ghost)
+		t.choose(ghost)
+		return
+	}
+	t.choose(choices[0])
+}
+
+func (t *turn) choose(ghost string) {
+	t.offer = t.offer.withStages([]stage.Stage{{text.Insert(t.view.Cursor, ghost)}})
+}

@@ -1,0 +1,140 @@
+package engine
+
+import (
+	"slices"
+
+	"snek/server/internal/provider"
+)
+
+// A built-in prediction this confident is shown without waiting for the model.
+const sure = 0.85
+
+func (t *turn) takeAnswer(event Event) {
+	switch event.ID {
+	case t.flights[Builtin].id:
+		if event.Final {
+			t.flights[Builtin] = flight{}
+			t.takeBuiltin(event.Prediction)
+		}
+	case t.flights[Model].id:
+		t.takeModel(event)
+	}
+}
+
+func (t *turn) takeBuiltin(prediction provider.Prediction) {
+	if t.flights[Model].wanted() {
+		t.spare = prediction
+		if prediction.Confidence >= sure && !t.quest.Pulled && !t.quest.Manual && !t.offer.exists() {
+			t.present(Builtin, prediction, true)
+		}
+		return
+	}
+	if !t.present(Builtin, prediction, true) {
+		t.conclude()
+	}
+}
+
+func (t *turn) takeModel(event Event) {
+	asked := t.flights[Model]
+	goal := asked.quest.Goal
+	got := answer{asked.view, goal, event.Prediction}
+	t.trackModel(event, got)
+	if asked.prefetch {
+		return
+	}
+	if goal == NextEdit && t.view.sameText(asked.view) {
+		got.view.Cursor = t.view.Cursor // A next edit stays good wherever the cursor goes.
+	}
+	prediction, applies := got.at(t.view)
+	switch {
+	case !event.Final && applies:
+		if !prediction.Draft {
+			t.present(Model, prediction, false)
+		}
+	case !event.Final:
+		if !t.flights[Model].mayServe(t.view, goal, t.now) {
+			t.seekAgain()
+		}
+	case !applies && !event.Failed:
+		t.seekAgain()
+	case applies && t.present(Model, prediction, true):
+	case t.flights[Builtin].wanted():
+	case t.offer.exists() || !t.present(Builtin, t.spare, true):
+		t.conclude()
+	}
+}
+
+// trackModel records the progress of the model's flight, and caches its end.
+func (t *turn) trackModel(event Event, got answer) {
+	current := &t.flights[Model]
+	if !event.Final {
+		current.draft = got.ghost()
+		if !got.prediction.Draft {
+			current.early = got.prediction
+		}
+		return
+	}
+	if !event.Failed {
+		t.pace.latency[got.goal] = average(t.pace.latency[got.goal], t.now.Sub(current.starts))
+		if !current.outdated && current.quest.Alternative == 0 {
+			t.cache = t.cache.with(got)
+		}
+	}
+	*current = flight{}
+}
+
+// seekAgain asks for the current view, after the user's typing has left an answer behind.
+func (t *turn) seekAgain() {
+	t.cancel(Model)
+	waited := t.now.Sub(t.pace.lastKey)
+	delay := max(t.pace.debounce(t.quest.Goal, t.policy[t.quest.Goal])-waited, 0)
+	t.launch(Model, t.view, t.quest, delay, nil)
+}
+
+// present offers a prediction unless it is empty, dismissed, or a rival to one
+// that should stay. It reports whether the quest now has an offer.
+func (t *turn) present(lane Lane, prediction provider.Prediction, whole bool) bool {
+	if !whole && (t.quest.Pulled || t.quest.Alternative > 0) {
+		return false
+	}
+	fresh := t.newOffer(lane, prediction)
+	if !fresh.exists() {
+		return false
+	}
+	if t.quest.Goal == NextEdit {
+		t.unexamined = false
+	}
+	switch old := t.offer; {
+	case !old.exists():
+		t.offer = fresh.numbered(t.nextID())
+	case t.quest.Alternative > 0:
+		t.addAlternative(fresh)
+	case fresh.continues(old):
+		t.offer.Stages, t.offer.Step = fresh.Stages, fresh.Step
+		if lane == Model {
+			t.offer.Lane, t.offer.Prediction = lane, prediction
+		}
+	case old.Lane == Model || lane == Model && old.Prediction.Confidence >= sure:
+		// Swapping rivals would flicker, so the later one is only an alternative.
+		if ghost := fresh.Ghost(); whole && ghost != "" && old.Ghost() != "" && !old.continues(fresh) {
+			t.offer.alternatives = append(slices.Clip(old.choices()), ghost)
+		}
+	default:
+		t.settle(provider.Ignored)
+		t.offer = fresh.numbered(t.nextID())
+	}
+	t.deliver()
+	return true
+}
+
+// deliver sends the offer to whoever waits for it.
+func (t *turn) deliver() {
+	if t.quest.Pulled {
+		t.quest.Pulled = false
+		t.emit(Reply{Offer: t.offer})
+		t.display(Event{ID: t.offer.ID})
+		return
+	}
+	t.emit(Show{Offer: t.offer})
+	t.prefetch()
+}

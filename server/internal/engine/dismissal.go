@@ -1,0 +1,53 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"snek/server/internal/stage"
+	"snek/server/internal/text"
+)
+
+const maxDismissals = 128
+
+// dismissals remembers what the user said no to.
+type dismissals struct {
+	// ghost is where ghost text was last dismissed. Its line stays quiet until the text changes.
+	ghost View
+	// edits holds dismissed stages by content, so they stay dismissed as the file changes.
+	edits []stageKey
+}
+
+type stageKey struct{ uri, old, updated string }
+
+// keyOf names a stage by its lines before and after, with the line above to tell twins apart.
+func keyOf(file text.File, s stage.Stage) stageKey {
+	const most = 512
+	doc, edit := file.Doc, text.Combine(file.Doc, s)
+	start := max(doc.LineStart(doc.LineAt(edit.Start)-1), edit.Start-most)
+	end := min(doc.LineEnd(doc.LineAt(edit.End)), edit.End+most)
+	updated := doc.Slice(start, edit.Start) + edit.Text + doc.Slice(edit.End, end)
+	return stageKey{file.URI, strings.TrimSpace(doc.Slice(start, end)), strings.TrimSpace(updated)}
+}
+
+func (d dismissals) with(offer Offer) dismissals {
+	if offer.Ghost() != "" {
+		d.ghost = offer.view
+	}
+	if offer.Goal == NextEdit {
+		edits := slices.Clip(d.edits)
+		for _, s := range offer.Stages {
+			edits = append(edits, keyOf(offer.File, s))
+		}
+		d.edits = edits[max(0, len(edits)-maxDismissals):]
+	}
+	return d
+}
+
+func (d dismissals) silences(view View) bool {
+	return d.ghost.File.URI == view.File.URI && d.ghost.File.Doc == view.File.Doc && d.ghost.line() == view.line()
+}
+
+func (d dismissals) holds(file text.File, s stage.Stage) bool {
+	return len(d.edits) > 0 && slices.Contains(d.edits, keyOf(file, s))
+}

@@ -1,0 +1,136 @@
+package engine
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"snek/server/internal/provider"
+)
+
+// A Host connects an Engine to its providers.
+type Host interface {
+	// Predict runs an Ask until ctx ends, passing early the parts that are certain.
+	Predict(ctx context.Context, ask Ask, early func(provider.Prediction)) (provider.Prediction, error)
+	// Report must not block or call back into the Engine.
+	Report(Report)
+}
+
+// An Engine runs the machine for one editor.
+type Engine struct {
+	host Host
+	show func(Offer)
+	ctx  context.Context
+
+	// mu guards the fields below, and keeps effects in order.
+	mu      sync.Mutex
+	state   State
+	cancels map[int]context.CancelFunc
+	// waiting receives the Reply to the current pulled quest.
+	waiting chan Offer
+}
+
+// New returns an Idle engine whose requests end with ctx. It calls show with
+// each offer for the screen, and with the zero Offer to clear it; show must not block.
+func New(ctx context.Context, host Host, show func(Offer)) *Engine {
+	return &Engine{host: host, show: show, ctx: ctx, cancels: map[int]context.CancelFunc{}}
+}
+
+// Handle feeds the machine an event and runs the effects, without blocking.
+func (e *Engine) Handle(event Event) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.handle(event)
+}
+
+// Pull starts a quest. The channel gets one offer: the zero one when there is
+// nothing, or when a later edit or Pull overtakes it. Calling stop gives it up.
+func (e *Engine) Pull(view View, quest Quest) (reply <-chan Offer, stop func()) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.reply(Offer{})
+	e.state.quest.Pulled = false
+	waiting := make(chan Offer, 1)
+	e.waiting, quest.Pulled = waiting, true
+	e.handle(Event{Kind: Triggered, View: view, Quest: quest})
+	return waiting, func() {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		if e.waiting == waiting {
+			e.handle(Event{Kind: Abandoned})
+		}
+	}
+}
+
+// Phase returns the machine's phase.
+func (e *Engine) Phase() Phase {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.state.Phase()
+}
+
+// Offer returns what is on offer, or the zero Offer.
+func (e *Engine) Offer() Offer {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.state.offer
+}
+
+func (e *Engine) handle(event Event) {
+	event.At = time.Now()
+	state, effects := Step(e.state, event)
+	e.state = state
+	var screen *Offer // Only the last word on the screen is sent, so it never flickers.
+	for _, effect := range effects {
+		switch effect := effect.(type) {
+		case Ask:
+			ctx, cancel := context.WithCancel(e.ctx)
+			e.cancels[effect.ID] = cancel
+			go e.run(ctx, effect)
+		case Cancel:
+			e.forget(effect.ID)
+		case Show:
+			screen = &effect.Offer
+		case Clear:
+			screen = &Offer{}
+		case Reply:
+			e.reply(effect.Offer)
+		case Report:
+			e.host.Report(effect)
+		}
+	}
+	if screen != nil {
+		e.show(*screen)
+	}
+}
+
+func (e *Engine) reply(offer Offer) {
+	if e.waiting != nil {
+		e.waiting <- offer
+		e.waiting = nil
+	}
+}
+
+func (e *Engine) forget(id int) {
+	if cancel, ok := e.cancels[id]; ok {
+		cancel()
+		delete(e.cancels, id)
+	}
+}
+
+func (e *Engine) run(ctx context.Context, ask Ask) {
+	if ask.Delay > 0 {
+		select {
+		case <-time.After(ask.Delay):
+		case <-ctx.Done():
+			return
+		}
+	}
+	prediction, err := e.host.Predict(ctx, ask, func(early provider.Prediction) {
+		e.Handle(Event{Kind: Answered, ID: ask.ID, Prediction: early})
+	})
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.forget(ask.ID)
+	e.handle(Event{Kind: Answered, ID: ask.ID, Prediction: prediction, Final: true, Failed: err != nil})
+}

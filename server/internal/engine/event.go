@@ -1,0 +1,115 @@
+package engine
+
+import (
+	"time"
+
+	"snek/server/internal/provider"
+	"snek/server/internal/text"
+)
+
+// A Goal is a kind of suggestion.
+type Goal uint8
+
+// The goals.
+const (
+	GhostText Goal = iota
+	NextEdit
+	goals
+)
+
+// A Lane is one of the two providers that work on a goal at the same time.
+type Lane uint8
+
+// The lanes.
+const (
+	Builtin Lane = iota
+	Model
+	lanes
+)
+
+// EventKind says what happened.
+type EventKind uint8
+
+// The kinds of event, each with the fields of Event that it sets.
+const (
+	Edited     EventKind = iota // View: the text changed
+	Moved                       // View: the cursor, mode or file changed
+	Triggered                   // View, Quest
+	Answered                    // ID of the Ask, Prediction, Final, Failed
+	Shown                       // ID of the Offer
+	Accepted                    // ID of the Offer, Characters; the Edited that applies it follows
+	Dismissed                   // ID of the Offer, or 0 for whatever is under way
+	Cycled                      // Step
+	Abandoned                   // nobody waits for the answer any more
+	Configured                  // Policy: the providers or their context changed
+	eventKinds
+)
+
+// An Event is the machine's input. At is its only clock.
+type Event struct {
+	Kind       EventKind
+	At         time.Time
+	ID         int
+	View       View
+	Quest      Quest
+	Prediction provider.Prediction
+	Final      bool
+	Failed     bool
+	Characters int
+	Step       int
+	Policy     Policy
+}
+
+// A Quest is what the engine is looking for.
+type Quest struct {
+	Goal Goal
+	// Manual is set when the user asked: no delay, no cache, no memory of dismissals.
+	Manual bool
+	// Pulled is set when a request waits for one whole answer.
+	Pulled bool
+	// Alternative is 0 for the best answer, and n for the nth different one.
+	Alternative int
+}
+
+// An Effect is something that the machine wants done.
+type Effect interface{ effect() }
+
+// Ask starts a provider after Delay. Its answers come back as Answered events.
+type Ask struct {
+	ID    int
+	Lane  Lane
+	View  View
+	Quest Quest
+	Delay time.Duration
+	// Assumed is the accept that a prefetch takes as done; View already includes it.
+	Assumed *text.Change
+}
+
+// Cancel stops an Ask.
+type Cancel struct{ ID int }
+
+// Show puts an offer on screen, in place of any other.
+type Show struct{ Offer Offer }
+
+// Clear takes the offer off the screen.
+type Clear struct{}
+
+// Reply answers a pulled quest. The zero Offer means that there is nothing.
+type Reply struct{ Offer Offer }
+
+// Report tells what became of an offer.
+type Report struct {
+	Offer   Offer
+	Outcome provider.Outcome
+	// Characters is what an accept saved.
+	Characters int
+	// Again is set on an offer's second and later partial accepts.
+	Again bool
+}
+
+func (Ask) effect()    {}
+func (Cancel) effect() {}
+func (Show) effect()   {}
+func (Clear) effect()  {}
+func (Reply) effect()  {}
+func (Report) effect() {}

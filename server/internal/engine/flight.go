@@ -1,0 +1,97 @@
+package engine
+
+import (
+	"strings"
+	"time"
+
+	"snek/server/internal/provider"
+	"snek/server/internal/text"
+)
+
+// A request that has said nothing is given up once the user has typed past it for this long.
+const patience = 1500 * time.Millisecond
+
+// A flight is an Ask that has not finished. The zero flight is none.
+type flight struct {
+	id     int
+	view   View
+	quest  Quest
+	starts time.Time
+	// prefetch is set while the flight is for a view that the user has not reached.
+	prefetch bool
+	// outdated is set when the settings or context changed after it began.
+	outdated bool
+	// early is the certain part so far, and draft the latest raw ghost text.
+	early provider.Prediction
+	draft string
+}
+
+func (f flight) wanted() bool { return f.id != 0 && !f.prefetch }
+
+// mayServe reports whether the flight's answer can still be of use in view.
+func (f flight) mayServe(view View, goal Goal, now time.Time) bool {
+	if f.id == 0 || f.outdated || f.quest.Goal != goal || f.quest.Alternative > 0 {
+		return false
+	}
+	if goal == NextEdit {
+		return view.sameText(f.view) && view.line() == f.view.line()
+	}
+	typed, ok := view.typedSince(f.view)
+	if !ok || typed == "" {
+		return ok
+	}
+	if strings.HasPrefix(f.draft, typed) {
+		return true
+	}
+	// A flight that is still in its debounce is restarted: that is the debounce.
+	return !now.Before(f.starts) && now.Sub(f.starts) < patience && strings.HasPrefix(typed, f.draft)
+}
+
+func (t *turn) launch(lane Lane, view View, quest Quest, delay time.Duration, assumed *text.Change) {
+	t.cancel(lane)
+	id := t.nextID()
+	t.flights[lane] = flight{id: id, view: view, quest: quest, starts: t.now.Add(delay), prefetch: assumed != nil}
+	t.emit(Ask{ID: id, Lane: lane, View: view, Quest: quest, Delay: delay, Assumed: assumed})
+}
+
+func (t *turn) cancel(lane Lane) {
+	if id := t.flights[lane].id; id != 0 {
+		t.flights[lane] = flight{}
+		t.emit(Cancel{ID: id})
+	}
+}
+
+// abandon stops looking, and lets go of a request that waits.
+func (t *turn) abandon(Event) {
+	t.cancel(Builtin)
+	t.cancel(Model)
+	t.release()
+}
+
+// release answers a waiting request with nothing.
+func (t *turn) release() {
+	if t.quest.Pulled {
+		t.emit(Reply{})
+	}
+	t.quest, t.spare = Quest{Goal: t.quest.Goal}, provider.Prediction{}
+}
+
+// prefetch asks the model for what follows the offer's last step, while the user reads it.
+func (t *turn) prefetch() {
+	offer := t.offer
+	goal := offer.Goal
+	automatic := t.view.AutoGhost && goal == GhostText || t.view.AutoEdit && goal == NextEdit
+	if !automatic || !t.policy[goal].Present || !offer.shown || len(offer.Stages) > 1 ||
+		offer.File.URI != t.view.File.URI || t.flights[Model].id != 0 {
+		return
+	}
+	next := t.view.after(offer.Stages[0])
+	if _, cached := t.cache.find(next, goal); cached {
+		return
+	}
+	accept := text.Change{
+		Before: t.view.File, After: next.File, At: t.now, Accepted: true,
+		Edit: text.Combine(offer.File.Doc, offer.Stages[0]),
+	}
+	t.launch(Model, next, Quest{Goal: goal}, t.pace.debounce(goal, t.policy[goal]), &accept)
+}

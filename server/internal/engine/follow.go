@@ -1,0 +1,120 @@
+package engine
+
+import (
+	"snek/server/internal/provider"
+	"snek/server/internal/stage"
+)
+
+// display notes that the offer is on screen.
+func (t *turn) display(event Event) {
+	if event.ID != t.offer.ID || t.offer.shown {
+		return
+	}
+	t.offer.shown = true
+	t.emit(Report{Offer: t.offer, Outcome: provider.Shown})
+	t.prefetch()
+}
+
+func (t *turn) accept(event Event) {
+	if event.ID != t.offer.ID {
+		return
+	}
+	t.emit(Report{Offer: t.offer, Outcome: provider.Accepted, Characters: event.Characters, Again: t.offer.accepted})
+	t.offer.accepting, t.offer.accepted = true, true
+}
+
+// followEdit keeps what is left of an offer that was accepted or typed through.
+func (t *turn) followEdit(event Event) {
+	t.noteEdit(event)
+	t.cancel(Builtin)
+	old := t.offer
+	left, follows := old.typedThrough(t.view)
+	if !follows && old.accepting && old.Goal == NextEdit && old.File.URI == t.view.File.URI {
+		left.File, left.view = t.view.File, t.view
+		left, follows = left.staged(stage.Remaining(old.File.Doc, t.view.File.Doc, old.Stages)), true
+	}
+	left.accepting = false
+	if !follows || !left.exists() {
+		t.withdraw()
+		if follows && old.Goal == NextEdit && old.accepting && t.view.AutoEdit {
+			t.seek(Quest{Goal: NextEdit}, 0)
+		} else {
+			t.seekUnasked()
+		}
+		return
+	}
+	if len(left.Stages) < len(old.Stages) {
+		// Each stage is shown and counted by itself.
+		t.settle(provider.Ignored)
+		left.ID, left.shown, left.accepted = t.nextID(), false, false
+	}
+	t.offer, t.unexamined = left, left.Goal == GhostText
+	if current := t.flights[Model]; current.wanted() && !current.mayServe(t.view, left.Goal, t.now) {
+		t.cancel(Model)
+	}
+	t.emit(Show{Offer: left})
+	if left.Lane == Builtin && left.Goal == GhostText && t.view.AutoGhost && !t.flights[Model].prefetch {
+		t.seek(Quest{Goal: GhostText}, 0) // One more key may allow a longer or better guess.
+	}
+}
+
+// followMove keeps a next edit for as long as it applies, and ghost text only in its place.
+func (t *turn) followMove(event Event) {
+	offer, view := t.offer, event.View
+	arrived := view.File.URI == offer.File.URI && offer.view.File.URI != offer.File.URI
+	var stays bool
+	switch {
+	case offer.Ghost() != "" || offer.Manual && offer.view.Typing:
+		stays = view.Typing && view.File == offer.view.File && (offer.Ghost() == "" || view.Cursor == offer.view.Cursor)
+	case arrived:
+		stays = view.sameText(View{File: offer.File})
+		offer.File = view.File
+	default:
+		stays = view.File.URI == offer.view.File.URI && view.File.Doc == offer.view.File.Doc
+	}
+	if stays && (offer.Manual || offer.Goal == GhostText || view.AutoEdit) {
+		offer.view = view
+		t.view, t.offer = view, offer
+		if arrived {
+			t.emit(Show{Offer: offer})
+		}
+		return
+	}
+	if offer.view.Typing && !view.Typing && view.File == offer.view.File {
+		t.dismissals = t.dismissals.with(offer) // Leaving insert mode is how Vim users say no.
+		t.settle(provider.Rejected)
+	}
+	t.withdraw()
+	t.cancel(Model)
+	t.seekAfterMove(event)
+}
+
+func (t *turn) dismiss(event Event) {
+	if event.ID != 0 && event.ID != t.offer.ID {
+		return
+	}
+	if t.offer.exists() {
+		t.dismissals = t.dismissals.with(t.offer)
+		t.settle(provider.Rejected)
+		t.unexamined = t.unexamined && t.offer.Goal == GhostText
+	}
+	t.withdraw()
+	t.abandon(event)
+}
+
+// withdraw drops the offer, if there is one.
+func (t *turn) withdraw() {
+	if t.offer.exists() {
+		t.settle(provider.Ignored)
+		t.offer = Offer{}
+		t.emit(Clear{})
+	}
+}
+
+// settle reports the end of an offer that was seen and not accepted. Only its first call counts.
+func (t *turn) settle(outcome provider.Outcome) {
+	if t.offer.shown && !t.offer.accepted {
+		t.emit(Report{Offer: t.offer, Outcome: outcome})
+	}
+	t.offer.shown = false
+}

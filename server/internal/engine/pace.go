@@ -1,0 +1,58 @@
+package engine
+
+import "time"
+
+const (
+	// A local model slower than slowModel is spared keys in the middle of a burst.
+	slowModel = 500 * time.Millisecond
+	// An adaptive debounce stays within these bounds.
+	minDebounce = 40 * time.Millisecond
+	maxDebounce = 300 * time.Millisecond
+	// editPause is how long typing must rest before a next edit is sought.
+	editPause = 300 * time.Millisecond
+)
+
+// Policy describes the configured model, if any, for each goal.
+type Policy [goals]ModelPolicy
+
+// ModelPolicy says how eagerly a model may be asked.
+type ModelPolicy struct {
+	Present bool
+	// Local is set for a server on this machine, which costs nothing to ask.
+	Local bool
+	// Debounce is the wait after a key. A negative one adapts to the typist and the model.
+	Debounce time.Duration
+}
+
+// pace holds running averages of the typist's and the models' speed.
+type pace struct {
+	lastKey time.Time
+	keyGap  time.Duration
+	latency [goals]time.Duration
+}
+
+func average(mean, sample time.Duration) time.Duration {
+	if mean == 0 {
+		return sample
+	}
+	return mean + (sample-mean)/4
+}
+
+func (p *pace) key(at time.Time) {
+	if gap := at.Sub(p.lastKey); gap < 2*maxDebounce {
+		p.keyGap = average(p.keyGap, gap)
+	}
+	p.lastKey = at
+}
+
+// debounce returns the wait before asking a model: none for a quick local one,
+// else a little longer than the typist's usual gap between keys.
+func (p pace) debounce(goal Goal, model ModelPolicy) time.Duration {
+	switch {
+	case model.Debounce >= 0:
+		return model.Debounce
+	case model.Local && p.latency[goal] <= slowModel:
+		return 0
+	}
+	return min(max(p.keyGap*5/4, minDebounce), maxDebounce)
+}

@@ -1,0 +1,144 @@
+package engine
+
+import (
+	"time"
+	"unicode"
+	"unicode/utf8"
+)
+
+func (t *turn) seekAfterEdit(event Event) {
+	t.noteEdit(event)
+	t.seekUnasked()
+}
+
+func (t *turn) noteEdit(event Event) {
+	t.release()
+	t.view, t.unexamined = event.View, true
+	t.pace.key(t.now)
+}
+
+// seekAfterMove asks only when the mode changed: moving about costs no request.
+func (t *turn) seekAfterMove(event Event) {
+	from := t.view
+	t.view = event.View
+	switch {
+	case from.File.URI != t.view.File.URI:
+		t.unexamined = false
+		t.abandon(event)
+		if t.view.Typing {
+			t.seekUnasked()
+		}
+	case from.Typing != t.view.Typing:
+		t.seekUnasked()
+	case from.Cursor != t.view.Cursor && t.quest.Goal == GhostText:
+		t.abandon(event)
+	}
+}
+
+func (t *turn) seekOnDemand(event Event) {
+	t.release()
+	t.view = event.View
+	if event.Quest.Manual || !t.offer.fits(t.view) || t.offer.Goal != event.Quest.Goal {
+		t.withdraw()
+	}
+	t.seek(event.Quest, 0)
+}
+
+// seekUnasked looks for whatever the view allows without being asked.
+func (t *turn) seekUnasked() {
+	switch {
+	case t.view.Typing && t.view.AutoGhost:
+		t.seek(Quest{Goal: GhostText}, 0)
+	case t.view.AutoEdit:
+		t.seekEditAtRest()
+	case !t.flights[Model].mayServe(t.view, t.quest.Goal, t.now):
+		t.abandon(Event{})
+	default:
+		// The editor pulls, or the user triggers, and may yet want this answer.
+		t.cancel(Builtin)
+		t.flights[Model].prefetch = true
+	}
+}
+
+// seekEditAtRest looks for a next edit once for each text, when typing pauses.
+func (t *turn) seekEditAtRest() {
+	if !t.view.AutoEdit || !t.unexamined {
+		t.abandon(Event{})
+		return
+	}
+	var pause time.Duration
+	if t.view.Typing {
+		pause = max(editPause-t.now.Sub(t.pace.lastKey), 0)
+	}
+	t.seek(Quest{Goal: NextEdit}, pause)
+}
+
+// seek works on a quest in the current view: from the cache, with the request
+// in flight, or with new ones. The built-in predictor runs beside the model.
+func (t *turn) seek(quest Quest, pause time.Duration) {
+	t.cancel(Builtin)
+	t.quest = quest
+	if quest.Goal == GhostText && !quest.Manual && (insideWord(t.view) || t.dismissals.silences(t.view)) {
+		t.cancel(Model)
+		t.conclude()
+		return
+	}
+	if t.policy[quest.Goal].Present {
+		if t.seekFromModel(pause) {
+			return
+		}
+	} else {
+		t.cancel(Model)
+	}
+	t.launch(Builtin, t.view, quest, pause, nil)
+}
+
+// seekFromModel reports whether the model's answer was at hand.
+func (t *turn) seekFromModel(pause time.Duration) bool {
+	quest, delay := t.quest, pause
+	if !quest.Manual && !quest.Pulled {
+		delay = max(pause, t.pace.debounce(quest.Goal, t.policy[quest.Goal]))
+	}
+	if quest.Manual {
+		t.launch(Model, t.view, quest, delay, nil)
+		return false
+	}
+	if cached, ok := t.cache.find(t.view, quest.Goal); ok && pause == 0 {
+		t.cancel(Model)
+		return t.present(Model, cached, true)
+	}
+	current := &t.flights[Model]
+	if !current.mayServe(t.view, quest.Goal, t.now) || current.starts.After(t.now.Add(delay)) {
+		t.launch(Model, t.view, quest, delay, nil)
+		return false
+	}
+	current.prefetch = false
+	early, ok := answer{current.view, quest.Goal, current.early}.at(t.view)
+	return ok && t.present(Model, early, false)
+}
+
+// conclude ends a quest for which no provider has anything new.
+func (t *turn) conclude() {
+	quest := t.quest
+	switch {
+	case t.offer.exists():
+		if quest.Alternative > 0 {
+			t.choose(t.offer.choices()[0])
+		}
+		t.deliver()
+	case quest.Goal == NextEdit:
+		t.unexamined = false
+		t.release()
+	case quest.Pulled || quest.Manual:
+		t.release()
+	default:
+		t.seekEditAtRest()
+	}
+}
+
+func insideWord(view View) bool {
+	next, _ := utf8.DecodeRuneInString(view.File.Doc.Slice(view.Cursor, view.Cursor+utf8.UTFMax))
+	previous, _ := utf8.DecodeLastRuneInString(view.File.Doc.Slice(view.Cursor-utf8.UTFMax, view.Cursor))
+	isWord := func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+	return isWord(previous) && isWord(next)
+}

@@ -1,0 +1,112 @@
+// Package lsp serves one editor's connection. Wire types and position
+// encodings end here: everything below works in bytes.
+package lsp
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	stdlog "log"
+	"net"
+	"sync"
+	"time"
+
+	"github.com/rs/zerolog"
+	"github.com/sourcegraph/jsonrpc2"
+
+	"snek/server/internal/advisor"
+	"snek/server/internal/config"
+	"snek/server/internal/lsp/wire"
+	"snek/server/internal/privacy"
+)
+
+// lastReplies bounds the wait for open requests once the editor has closed its side.
+const lastReplies = 2 * time.Second
+
+// A Workspace is what the daemon shares among its connections.
+type Workspace struct {
+	Root    string
+	Version string
+	Log     zerolog.Logger
+	Gate    *privacy.Gate
+	Shared  advisor.Shared
+	// Settings merges the layers for an editor with this environment and these options.
+	Settings func(env map[string]string, options json.RawMessage) (config.Settings, []config.Problem)
+	// Methods are the daemon's own, which need no initialize.
+	Methods map[string]Method
+}
+
+// A Connection is one editor, with its own text, settings and engines.
+type Connection struct {
+	workspace *Workspace
+	ctx       context.Context
+	stream    *wire.Stream
+	rpc       *jsonrpc2.Conn
+	requests  requests
+
+	// mu guards the fields below. It is held while a message is applied, never while a model is asked.
+	mu  sync.Mutex
+	env map[string]string
+	// editor is nil until initialize.
+	editor *editor
+}
+
+// Serve starts serving a connection, until the editor leaves or ctx ends.
+func Serve(ctx context.Context, conn net.Conn, workspace *Workspace) *Connection {
+	ctx, cancel := context.WithCancel(ctx)
+	c := &Connection{workspace: workspace, ctx: ctx, stream: wire.NewStream(conn)}
+	c.stream.AtEOF = func() { c.requests.wait(lastReplies) }
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.rpc = jsonrpc2.NewConn(ctx, c.stream, c, jsonrpc2.SetLogger(stdlog.New(io.Discard, "", 0)))
+	go func() {
+		<-c.rpc.DisconnectNotify()
+		cancel()
+	}()
+	return c
+}
+
+// Wait returns once the connection has closed and its last replies are sent.
+func (c *Connection) Wait() {
+	<-c.ctx.Done()
+	_ = c.stream.Close()
+}
+
+// Context ends when the connection does.
+func (c *Connection) Context() context.Context { return c.ctx }
+
+// Notify sends a notification without blocking. It is dropped if the editor has gone.
+func (c *Connection) Notify(method string, params any) { _ = c.rpc.Notify(c.ctx, method, params) }
+
+// Refresh reloads the editor's settings and checks again which of its files are excluded.
+func (c *Connection) Refresh() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.editor != nil {
+		c.editor.configure()
+	}
+}
+
+// EditorStatus describes a connected editor.
+type EditorStatus struct {
+	Name  string `json:"name"`
+	Files int    `json:"files"`
+	State string `json:"state"`
+	advisor.Status
+	// Problems are the faults in its settings.
+	Problems []string `json:"problems"`
+}
+
+// Status describes the editor, if the peer is one.
+func (c *Connection) Status() (status EditorStatus, isEditor bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	e := c.editor
+	if e == nil {
+		return EditorStatus{}, false
+	}
+	return EditorStatus{
+		Name: e.client.ClientInfo.Name, Files: len(e.documents), State: e.push.Phase().String(),
+		Status: e.advisor.Status(), Problems: e.problems,
+	}, true
+}

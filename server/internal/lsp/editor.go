@@ -1,0 +1,115 @@
+package lsp
+
+import (
+	"encoding/json"
+	"slices"
+
+	"snek/server/internal/advisor"
+	"snek/server/internal/engine"
+	"snek/server/internal/privacy"
+)
+
+// An editor is an initialized connection's state. The connection's lock guards it.
+type editor struct {
+	conn         *Connection
+	client       initializeParams
+	capabilities clientCapabilities
+	encoding     encoding
+
+	filter   privacy.Filter
+	problems []string
+	// greeted is set once the editor is ready for notices.
+	greeted bool
+
+	documents map[string]*document
+	advisor   *advisor.Advisor
+	// push serves an editor that reports its view. pull serves requests, with an
+	// engine for each goal, as separate plugins may ask for the two at once.
+	push *engine.Engine
+	pull map[engine.Goal]*engine.Engine
+	// accepting is set from snek/accept until the change that applies it.
+	accepting bool
+}
+
+func newEditor(c *Connection, client initializeParams) *editor {
+	e := &editor{conn: c, client: client, documents: map[string]*document{}}
+	_ = json.Unmarshal(client.Capabilities, &e.capabilities) // What cannot be read counts as absent.
+	e.encoding = negotiate(e.capabilities.General.PositionEncodings)
+	e.advisor = advisor.New(c.ctx, c.workspace.Shared, e.statusChanged)
+	e.push = engine.New(c.ctx, e.advisor, e.show)
+	e.pull = map[engine.Goal]*engine.Engine{
+		engine.GhostText: engine.New(c.ctx, e.advisor, func(engine.Offer) {}),
+		engine.NextEdit:  engine.New(c.ctx, e.advisor, func(engine.Offer) {}),
+	}
+	e.configure()
+	return e
+}
+
+// configure applies the current settings and exclusions.
+func (e *editor) configure() {
+	settings, faults := e.conn.workspace.Settings(e.conn.env, e.client.Options)
+	policy, err := e.advisor.Configure(settings)
+	problems := []string{}
+	for _, fault := range faults {
+		problems = append(problems, fault.String())
+	}
+	if err != nil {
+		problems = append(problems, err.Error())
+	}
+	known := e.problems
+	e.problems, e.filter = problems, privacy.NewFilter(settings.Privacy.Exclude, settings.Privacy.Allow)
+	for _, doc := range e.documents {
+		e.review(doc)
+	}
+	event := engine.Event{Kind: engine.Configured, Policy: policy}
+	e.push.Handle(event)
+	for _, pull := range e.pull {
+		pull.Handle(event)
+	}
+	if e.greeted {
+		e.announce(known)
+	}
+}
+
+func (e *editor) initialized(json.RawMessage) {
+	e.greeted = true
+	e.announce(nil)
+}
+
+func (e *editor) didChangeConfiguration(params struct {
+	Settings struct {
+		Snek json.RawMessage `json:"snek"`
+	} `json:"settings"`
+},
+) {
+	if params.Settings.Snek != nil {
+		e.client.Options = params.Settings.Snek
+		e.configure()
+	}
+}
+
+// announce tells the editor its status, and each problem that it does not yet know.
+func (e *editor) announce(known []string) {
+	e.statusChanged(e.advisor.Status(), "")
+	for _, problem := range e.problems {
+		if !slices.Contains(known, problem) {
+			e.conn.workspace.Log.Warn().Str("problem", problem).Msg("settings")
+			e.warn(problem)
+		}
+	}
+}
+
+// statusChanged may run on any goroutine, so it reads only fields that never change.
+func (e *editor) statusChanged(status advisor.Status, notice string) {
+	if e.capabilities.Experimental.Push {
+		e.conn.Notify("snek/statusChanged", status)
+	}
+	if notice != "" {
+		e.warn(notice)
+	}
+}
+
+func (e *editor) warn(message string) {
+	const warning = 2
+	e.conn.Notify("window/showMessage", map[string]any{"type": warning, "message": "snek: " + message})
+}

@@ -1,0 +1,145 @@
+package lsp
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"snek/server/internal/engine"
+	"snek/server/internal/text"
+)
+
+// apply makes one edit to a document, and lets the providers and the pulled offers follow it.
+func (e *editor) apply(doc *document, edit text.Edit) {
+	change := text.Change{Before: doc.File, Edit: edit, At: time.Now(), Accepted: e.accepting}
+	doc.Doc = doc.Doc.Apply(edit)
+	change.After = doc.File
+	if !doc.usable() {
+		return
+	}
+	for goal, pull := range e.pull {
+		if offer := pull.Offer(); offer.TakenBy(change) {
+			change.Accepted = true
+			pull.Handle(engine.Event{Kind: engine.Accepted, ID: offer.ID, Characters: text.Weight(edit.Text)})
+		}
+		view := engine.View{File: doc.File, Cursor: edit.Start + len(edit.Text), Typing: goal == engine.GhostText}
+		pull.Handle(engine.Event{Kind: engine.Edited, View: view})
+	}
+	e.advisor.Changed(change)
+}
+
+type pullParams struct {
+	TextDocument documentID `json:"textDocument"`
+	Position     Position   `json:"position"`
+	Context      struct {
+		// TriggerKind is 1 when the user asked.
+		TriggerKind int `json:"triggerKind"`
+		// Selected is the item chosen in the editor's completion menu, if any.
+		Selected *struct {
+			Range Range  `json:"range"`
+			Text  string `json:"text"`
+		} `json:"selectedCompletionInfo"`
+	} `json:"context"`
+}
+
+// pullOffer asks an engine, and has render turn its offer, possibly the zero one, into the result.
+func (e *editor) pullOffer(goal engine.Goal, params pullParams, render func(document, engine.Offer) any) any {
+	doc := e.documents[params.TextDocument.URI]
+	if !doc.usable() {
+		return render(document{}, engine.Offer{})
+	}
+	asked := *doc
+	view := engine.View{File: doc.File, Cursor: e.encoding.offset(doc.Doc, params.Position), Typing: goal == engine.GhostText}
+	e.advisor.Moved(view.File, view.Cursor)
+	reply, stop := e.pull[goal].Pull(view, engine.Quest{Goal: goal, Manual: params.Context.TriggerKind == 1})
+	return Later(func(ctx context.Context) (any, error) {
+		select {
+		case offer := <-reply:
+			return render(asked, offer), nil
+		case <-ctx.Done():
+			stop()
+			return nil, ctx.Err()
+		}
+	})
+}
+
+type inlineItem struct {
+	InsertText string `json:"insertText"`
+	// Range is left out of a plain insertion, which lets Neovim repeat it with a dot.
+	Range *Range `json:"range,omitempty"`
+}
+
+func (e *editor) inlineCompletion(params pullParams) (any, error) {
+	return e.pullOffer(engine.GhostText, params, func(doc document, offer engine.Offer) any {
+		items := []inlineItem{}
+		switch ghost, selected := offer.Ghost(), params.Context.Selected; {
+		case ghost == "":
+		case selected == nil:
+			items = append(items, inlineItem{InsertText: doc.outgoing(ghost)})
+		default:
+			// An item must share the range of the menu's choice, and extend its text.
+			whole := doc.Doc.Slice(e.encoding.offset(doc.Doc, selected.Range.Start), offer.Step[0].Start) + ghost
+			if strings.HasPrefix(whole, selected.Text) {
+				items = append(items, inlineItem{InsertText: doc.outgoing(whole), Range: &selected.Range})
+			}
+		}
+		return map[string]any{"items": items}
+	}), nil
+}
+
+type inlineEdit struct {
+	Text         string     `json:"text"`
+	TextDocument documentID `json:"textDocument"`
+	Range        Range      `json:"range"`
+}
+
+// inlineEdit gives one edit for each stage, the nearest first.
+func (e *editor) inlineEdit(params pullParams) (any, error) {
+	return e.pullOffer(engine.NextEdit, params, func(doc document, offer engine.Offer) any {
+		edits := []inlineEdit{}
+		for _, stage := range offer.Stages {
+			edit := text.Combine(doc.Doc, stage)
+			edits = append(edits, inlineEdit{
+				Text:         doc.outgoing(edit.Text),
+				TextDocument: documentID{URI: doc.URI, Version: &doc.Version},
+				Range:        e.encoding.span(doc.Doc, edit),
+			})
+		}
+		return map[string]any{"edits": edits}
+	}), nil
+}
+
+// InlineParams is a snek/inline request.
+type InlineParams struct {
+	URI string `json:"uri"`
+	Position
+	Language string `json:"language_id"`
+}
+
+// InlineResult is the answer to snek/inline.
+type InlineResult struct {
+	Text string `json:"text"`
+	// Excluded gives the reason when the file gets no suggestions.
+	Excluded string `json:"excluded,omitempty"`
+}
+
+// inline asks the configured provider itself, with no cache and no fallback, so that its failure shows.
+func (e *editor) inline(params InlineParams) (any, error) {
+	open := e.documents[params.URI]
+	switch {
+	case open == nil:
+		return nil, InvalidParams("the document is not open: send textDocument/didOpen first")
+	case params.Line < 0 || params.Character < 0:
+		return nil, InvalidParams("line and character count from 0")
+	case !open.usable():
+		return InlineResult{Excluded: open.verdict.Excluded}, nil
+	}
+	doc := *open
+	if params.Language != "" {
+		doc.Language = params.Language
+	}
+	return Later(func(ctx context.Context) (any, error) {
+		ghost, err := e.advisor.Complete(ctx, doc.File, e.encoding.offset(doc.Doc, params.Position))
+		return InlineResult{Text: doc.outgoing(ghost)}, err
+	}), nil
+}

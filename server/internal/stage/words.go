@@ -1,0 +1,56 @@
+package stage
+
+import (
+	"strings"
+	"unicode"
+
+	"snek/server/internal/text"
+)
+
+// splitWords cuts a line into names, runs of blanks and single other characters.
+func splitWords(line string) []string {
+	const name, blank, other = 0, 1, 2
+	var words []string
+	start, previous := 0, other
+	for at, r := range line {
+		class := other
+		switch {
+		case unicode.IsMark(r) || r == '\u200d':
+			continue // A combining character stays with its base.
+		case r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r):
+			class = name
+		case r == ' ' || r == '\t':
+			class = blank
+		}
+		if at > start && (class != previous || class == other) {
+			words, start = append(words, line[start:at]), at
+		}
+		previous = class
+	}
+	if start < len(line) {
+		words = append(words, line[start:])
+	}
+	return words
+}
+
+// diffWords returns the edits between two versions of the line at base. A word
+// that only gains or loses characters at one place shows just those.
+func diffWords(base int, old, updated string) []text.Edit {
+	line := text.New(old)
+	var edits []text.Edit
+	for _, edit := range text.DiffPieces(0, splitWords(old), splitWords(updated)) {
+		// A lone blank between two changes reads better as part of one.
+		if last := len(edits) - 1; last >= 0 && edit.Start-edits[last].End <= 1 &&
+			strings.TrimSpace(old[edits[last].End:edit.Start]) == "" {
+			edit, edits = text.Combine(line, []text.Edit{edits[last], edit}), edits[:last]
+		}
+		edits = append(edits, edit)
+	}
+	for i, edit := range edits {
+		if small := edit.Minimal(line); small.Start == small.End || small.Text == "" {
+			edit = small
+		}
+		edits[i] = edit.Moved(base)
+	}
+	return edits
+}
