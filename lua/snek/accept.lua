@@ -1,0 +1,194 @@
+--- Applies a suggestion to the buffer, at once and with no word from the daemon.
+local macro = require("snek.macro")
+local suggestion = require("snek.suggestion")
+local view = require("snek.view")
+
+local M = {}
+
+---@alias snek.Amount "all"|"word"|"line"
+
+--- The buffer and changedtick right after a next edit was accepted.
+---@type integer[]
+local walked = {}
+
+---@param text string
+---@param amount snek.Amount
+---@return string
+local function leading(text, amount)
+  if amount == "word" then
+    return text:match("^%s*[%w_\128-\255]+") or text:match("^%s*[^%s%w_\128-\255]+") or text
+  elseif amount == "line" then
+    return text:match("^\n?[^\n]*")
+  end
+  return text
+end
+
+---@param s snek.Suggestion
+---@param edits snek.Edit[]
+local function announce(s, edits)
+  view.report(true)
+  local characters = 0
+  for _, edit in ipairs(edits) do
+    characters = characters + #edit.text:gsub("[%s\128-\191]", "")
+  end
+  s.file.client:notify("snek/accept", { id = s.id, characters = characters })
+end
+
+---@param s snek.Suggestion
+---@param amount snek.Amount
+local function insert_ghost(s, amount)
+  local edit = s.edits[1]
+  local text = leading(edit.text:sub(1, #edit.text - s.drawing.hidden), amount)
+  announce(s, { vim.tbl_extend("force", edit, { text = text }) })
+  macro.note(text)
+  -- Unlike other ways to insert, a paste is repeated by `.`.
+  vim.api.nvim_paste(text, false, -1)
+end
+
+--- Returns the part of a next edit that an amount takes.
+---@param edits snek.Edit[]
+---@param amount snek.Amount
+---@return snek.Edit[]
+local function portion(edits, amount)
+  local first = vim.deepcopy(edits[1])
+  if amount == "all" then
+    return edits
+  elseif first.end_row > first.row or first.text:find("\n") then
+    -- Whole lines go a line at a time.
+    if first.end_row > first.row + 1 then
+      first.old, first.end_row, first.end_col = first.old:match("^[^\n]*\n"), first.row + 1, 0
+    end
+    first.text = first.col == 0 and first.text:match("^[^\n]*\n") or leading(first.text, "line")
+    return { first }
+  elseif amount == "word" then
+    first.text = leading(first.text, amount)
+    return { first }
+  end
+  return vim.tbl_filter(function(edit)
+    return edit.end_row == first.row
+  end, edits)
+end
+
+--- Tells whether the buffer holds what an edit expects to replace.
+---@param edit snek.Edit
+---@return boolean
+local function finds_its_text(edit)
+  local lines = vim.api.nvim_buf_get_lines(0, edit.row, edit.end_row + 1, false)
+  return (table.concat(lines, "\n") .. "\n"):sub(edit.col + 1, edit.col + #edit.old) == edit.old
+end
+
+--- Applies one edit. The daemon's copy ends in a newline, past which the buffer has no position.
+---@param edit snek.Edit
+local function replace(edit)
+  local count = vim.api.nvim_buf_line_count(0)
+  local lines = vim.split(edit.text, "\n", { plain = true })
+  local whole_lines = edit.col == 0 and edit.end_col == 0 and lines[#lines] == ""
+  if edit.end_row < count and not whole_lines then
+    vim.api.nvim_buf_set_text(0, edit.row, edit.col, edit.end_row, edit.end_col, lines)
+    return
+  end
+  if lines[#lines] == "" and (#lines > 1 or edit.col == 0) then
+    table.remove(lines)
+  end
+  if edit.col == 0 then
+    vim.api.nvim_buf_set_lines(0, edit.row, edit.end_row, false, lines)
+  else
+    vim.api.nvim_buf_set_text(0, edit.row, edit.col, count - 1, -1, lines)
+  end
+end
+
+--- Applies edits as one undo step, and leaves the cursor behind the last.
+---@param s snek.Suggestion
+---@param edits snek.Edit[]
+local function apply_edits(s, edits)
+  if not vim.iter(edits):all(finds_its_text) then
+    suggestion.dismiss()
+    return
+  end
+  announce(s, edits)
+  local last = edits[#edits]
+  local text = last.text:gsub("\n$", "")
+  replace(last)
+  local row = last.row + select(2, text:gsub("\n", ""))
+  local col = row == last.row and last.col + #text or #text:match("[^\n]*$")
+  -- Counted from the end, the place holds while the earlier edits are made.
+  row = math.min(row, vim.api.nvim_buf_line_count(0) - 1)
+  local rows_after, bytes_after = vim.api.nvim_buf_line_count(0) - row, vim.fn.col({ row + 1, "$" }) - 1 - col
+  for i = #edits - 1, 1, -1 do
+    replace(edits[i])
+  end
+  row = math.max(vim.api.nvim_buf_line_count(0) - rows_after, 0)
+  col = vim.fn.col({ row + 1, "$" }) - 1 - bytes_after - ((view.is_typing() or text == "") and 0 or 1)
+  vim.api.nvim_win_set_cursor(0, { row + 1, math.max(col, 0) })
+  walked = { s.file.buf, vim.api.nvim_buf_get_changedtick(0) }
+end
+
+--- Goes to a next edit, opening its file if need be, so that all of it is on screen.
+---@param s snek.Suggestion
+local function jump(s)
+  local edit = s.edits[1]
+  vim.cmd("normal! m'")
+  if s.elsewhere then
+    local buf = vim.uri_to_bufnr(s.uri)
+    vim.bo[buf].buflisted = true
+    local switched, why = pcall(vim.cmd, "keepjumps silent hide buffer " .. buf)
+    if not switched then
+      require("snek.notice").warn(("snek: cannot open %s: %s"):format(s.path, why))
+      return
+    end
+  end
+  s.reached = true
+  local last_row = math.min(s.edits[#s.edits].end_row + 1, vim.api.nvim_buf_line_count(0))
+  local row = math.min(edit.row + 1, last_row)
+  pcall(vim.cmd.foldopen, { range = { math.max(row - 1, 1), last_row }, bang = true })
+  vim.api.nvim_win_set_cursor(0, { row, edit.col })
+  require("snek.draw").reveal(s)
+end
+
+---@type snek.Amount?
+local pending
+
+--- Does what request queued. Not for use elsewhere.
+function M.perform()
+  local s, amount = suggestion.current(), pending
+  pending = nil
+  if not s or not amount then
+    return
+  elseif s.kind == "ghost" then
+    insert_ghost(s, amount)
+  elseif s.drawing.distant then
+    jump(s)
+  else
+    apply_edits(s, portion(s.edits, amount))
+  end
+  view.report(true)
+  suggestion.refresh()
+end
+
+--- Tells whether Tab here means "indent": nothing but blanks before the cursor, and no walk under way.
+---@param s snek.Suggestion
+---@return boolean
+local function wants_indent(s)
+  local walking = s.reached or s.manual or vim.deep_equal(walked, { s.file.buf, vim.api.nvim_buf_get_changedtick(0) })
+  local before = vim.api.nvim_get_current_line():sub(1, vim.api.nvim_win_get_cursor(0)[2])
+  return s.kind == "edit" and view.is_typing() and not walking and not before:find("%S")
+end
+
+--- Accepts the suggestion ahead of any keys that wait. It goes through the
+--- typeahead, so that it is safe in an expression mapping and is its own undo step.
+---@param amount snek.Amount
+---@param deliberate? boolean the key cannot mean anything else
+---@return boolean accepted
+function M.request(amount, deliberate)
+  local s = suggestion.current()
+  if not s or not deliberate and wants_indent(s) then
+    return false
+  end
+  pending = amount
+  local undo_break = view.is_typing() and "<C-g>u" or "<Cmd>let &g:undolevels = &g:undolevels<CR>"
+  local perform = "<Cmd>lua require('snek.accept').perform()<CR>"
+  vim.api.nvim_feedkeys(vim.keycode(undo_break .. perform .. undo_break), "in", false)
+  return true
+end
+
+return M

@@ -1,0 +1,76 @@
+--- The :Snek command.
+local notice = require("snek.notice")
+local program = require("snek.program")
+local status = require("snek.status")
+
+local M = {}
+
+--- Each gets the text after its name, and the whole command.
+---@type table<string, fun(argument: string, command: vim.api.keyset.create_user_command.command_args)>
+local subcommands = {}
+
+function subcommands.toggle(argument)
+  if argument == "buffer" then
+    vim.b.snek_enabled = require("snek.scope").why_off(0) ~= nil
+    require("snek.events").refresh()
+    notice.say(("snek is %s in this buffer"):format(vim.b.snek_enabled and "on" or "off"))
+  else
+    notice.say("snek is " .. (require("snek").toggle() and "on" or "off"))
+  end
+end
+
+function subcommands.status()
+  local here = status.get()
+  local lines = { "this buffer: " .. (here.reason and "off, " .. here.reason or "on") }
+  vim.list_extend(lines, { not here.connected and here.error or nil })
+  vim.list_extend(lines, notice.recent)
+  program.run({ "status" }, function(output)
+    program.display("status", output .. "\n" .. table.concat(lines, "\n"))
+  end)
+end
+
+function subcommands.log()
+  program.run({ "log" }, function(output)
+    program.display("log", output)
+    vim.cmd("normal! G")
+  end)
+end
+
+function subcommands.restart()
+  local connection = status.client()
+  program.run({ "stop" }, function()
+    connection:disconnect()
+    require("snek.events").refresh()
+    notice.say("snek restarted")
+  end)
+end
+
+---@return string[]
+local function names()
+  local all = vim.tbl_keys(subcommands)
+  table.sort(all)
+  return all
+end
+
+---@param command vim.api.keyset.create_user_command.command_args
+function M.run(command)
+  local name, argument = command.args:match("^%s*(%S*)%s*(.-)%s*$")
+  local subcommand = subcommands[name == "" and "status" or name]
+  if subcommand then
+    subcommand(argument, command)
+  else
+    notice.say(("snek: no command %s; use %s"):format(name, table.concat(names(), ", ")))
+  end
+end
+
+---@param lead string
+---@param line string
+---@return string[]
+function M.complete(lead, line)
+  local name = line:match("Snek%s+(%S+)%s")
+  return vim.tbl_filter(function(word)
+    return vim.startswith(word, lead)
+  end, not name and names() or name == "toggle" and { "buffer" } or {})
+end
+
+return M

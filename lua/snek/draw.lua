@@ -1,0 +1,174 @@
+--- Draws a suggestion with extmarks, and knows how much of it can be seen.
+local config = require("snek.config")
+local layout = require("snek.layout")
+
+local M = {}
+
+local namespace = vim.api.nvim_create_namespace("snek")
+-- A next edit further from the cursor than this is jumped to before it is applied.
+local NEAR_LINES = 3
+
+---@class snek.Drawing
+---@field distant boolean whether accepting jumps first
+---@field hidden integer bytes at the end of ghost text that did not fit in the window
+
+--- What is on screen, so that drawing the same again costs no redraw.
+---@type { buf: integer, marks: table[] }?
+local drawn
+
+function M.define_highlights()
+  local faint = vim.api.nvim_get_hl(0, { name = "Comment", link = false })
+  local removed = vim.api.nvim_get_hl(0, { name = "Removed", link = false })
+  for name, style in pairs({
+    SnekGhost = { fg = faint.fg, ctermfg = faint.ctermfg or 244, italic = true },
+    SnekAdded = { link = "SnekGhost" },
+    SnekAddedLine = { link = "CursorLine" },
+    SnekDeleted = { fg = removed.fg, ctermfg = removed.ctermfg, strikethrough = true, cterm = { strikethrough = true } },
+    SnekHint = { link = "DiagnosticVirtualTextHint" },
+  }) do
+    vim.api.nvim_set_hl(0, name, vim.tbl_extend("error", style, { default = true }))
+  end
+end
+
+function M.clear()
+  if drawn and vim.api.nvim_buf_is_valid(drawn.buf) then
+    vim.api.nvim_buf_clear_namespace(drawn.buf, namespace, 0, -1)
+  end
+  drawn = nil
+end
+
+---@param marks { [1]: integer, [2]: integer, [3]: vim.api.keyset.set_extmark }[]
+---@param version integer
+local function place(marks, version)
+  local wanted = { buf = vim.api.nvim_get_current_buf(), marks = marks, version = version }
+  if vim.deep_equal(drawn, wanted) then
+    return
+  end
+  M.clear()
+  drawn = wanted
+  for _, mark in ipairs(marks) do
+    vim.api.nvim_buf_set_extmark(0, namespace, mark[1], mark[2], vim.tbl_extend("error", mark[3], { strict = false }))
+  end
+end
+
+---@param text string
+---@param group string
+---@return vim.api.keyset.set_extmark
+local function inline(text, group)
+  return { virt_text = { { text, group } }, virt_text_pos = "inline", hl_mode = "combine" }
+end
+
+---@param s snek.Suggestion
+---@return snek.Drawing?
+local function show_ghost(s)
+  local edit = s.edits[1]
+  local first, rows, hidden = layout.ghost(edit.text, edit.row, edit.col)
+  if not edit.text:sub(1, #edit.text - hidden):find("%S") then
+    M.clear()
+    return nil
+  end
+  local mark = inline(first, "SnekGhost")
+  mark.virt_lines = vim.tbl_map(function(row)
+    return { { row, "SnekGhost" } }
+  end, rows)
+  place({ { edit.row, edit.col, mark } }, s.file.version)
+  return { distant = false, hidden = hidden }
+end
+
+--- Returns the marks that preview a next edit, and the screen rows that its new lines take.
+---@param s snek.Suggestion
+---@return table[] marks
+---@return integer added_rows
+local function preview(s)
+  local marks, added, count = {}, 0, vim.api.nvim_buf_line_count(0)
+  for _, edit in ipairs(s.edits) do
+    if edit.old ~= "" then
+      local struck = { end_row = edit.end_row, end_col = edit.end_col, hl_group = "SnekDeleted", priority = 4200 }
+      table.insert(marks, { edit.row, edit.col, struck })
+    end
+    if edit.old:find("^%s*\n$") then
+      table.insert(marks, { edit.row, 0, { virt_text = { { "    ", "SnekDeleted" } } } })
+    end
+    local head, lines = edit.text, nil
+    if edit.text:find("\n") and edit.end_col == 0 then
+      head, lines = "", edit.text:gsub("\n$", "")
+    elseif edit.text:find("\n") then
+      head, lines = edit.text:match("^([^\n]*)\n(.*)$")
+    end
+    if head ~= "" then
+      table.insert(marks, { edit.end_row, edit.end_col, inline(layout.printable(head, 0), "SnekAdded") })
+    end
+    if lines then
+      local rows = layout.wrap_chunks(require("snek.syntax").colour(lines, "SnekAddedLine"))
+      local below = edit.end_col == 0 and edit.end_row - 1 or edit.end_row
+      table.insert(
+        marks,
+        { math.min(math.max(below, 0), count - 1), 0, { virt_lines = rows, virt_lines_above = below < 0 } }
+      )
+      added = added + #rows
+    end
+  end
+  return marks, added
+end
+
+---@param row integer
+---@param label string
+---@return table mark
+local function hint(row, label)
+  local key = (config.keys("accept")[1] or "accept"):gsub("^<(.*)>$", "%1")
+  return { row, 0, { virt_text = { { (" %s %s "):format(key, label), "SnekHint" } }, hl_mode = "combine" } }
+end
+
+---@param s snek.Suggestion
+---@return snek.Drawing
+local function show_edit(s)
+  local cursor = vim.api.nvim_win_get_cursor(0)[1] - 1
+  if s.elsewhere then
+    place({ hint(cursor, ("→ %s:%d"):format(layout.printable(s.path, 0), s.edits[1].row + 1)) }, s.version)
+    return { distant = true, hidden = 0 }
+  end
+  local marks = preview(s)
+  local last_row = vim.api.nvim_buf_line_count(0) - 1
+  local first, last = math.min(s.edits[1].row, last_row), math.min(s.edits[#s.edits].end_row, last_row)
+  local distance = cursor < first and first - cursor or math.min(last - cursor, 0)
+  local near = math.abs(distance) <= NEAR_LINES
+  local accept = vim.list_extend({ hint(first, "✓") }, marks)
+  if near then
+    place(accept, s.version)
+    -- After a jump the window shows all that it can.
+    if s.reached and distance == 0 or layout.shows(s.edits) then
+      return { distant = false, hidden = 0 }
+    end
+  end
+  local lines = math.abs(distance)
+  local way = lines == 0 and "to view"
+    or ("%s %d line%s"):format(distance > 0 and "↓" or "↑", lines, lines > 1 and "s" or "")
+  place(vim.list_extend({ hint(cursor, way) }, marks), s.version)
+  return { distant = true, hidden = 0 }
+end
+
+--- Draws a suggestion in the current buffer.
+---@param s snek.Suggestion
+---@return snek.Drawing? nil when none of it can be seen
+function M.show(s)
+  return (s.kind == "ghost" and show_ghost or show_edit)(s)
+end
+
+--- Scrolls so that a next edit at the cursor can be seen whole.
+---@param s snek.Suggestion
+function M.reveal(s)
+  if not s.elsewhere and layout.shows(s.edits) then
+    return
+  end
+  local _, added = preview(s)
+  local first, last = s.edits[1].row, s.edits[#s.edits].end_row
+  local spare = vim.api.nvim_win_get_height(0) - (last - first + 1 + added)
+  local sideways = vim.wo.wrap and 0 or math.max(vim.fn.virtcol(".") - math.floor(layout.width() / 3), 0)
+  vim.fn.winrestview({
+    topline = math.max(first + 1 - math.max(math.floor(spare / 3), 1), 1),
+    topfill = first == 0 and added or 0,
+    leftcol = sideways,
+  })
+end
+
+return M

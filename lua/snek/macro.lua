@@ -1,0 +1,69 @@
+--- Makes a recorded macro replay the text that was accepted, not the key that accepted it.
+local M = {}
+
+local namespace = vim.api.nvim_create_namespace("snek.macro")
+
+--- The keys typed in this recording, and each accept: its key, which use of that key it was, and its text.
+---@type { typed: string[], accepts: { key: string, nth: integer, text: string }[] }?
+local recording
+
+function M.begin()
+  local current = { typed = {}, accepts = {} }
+  recording = current
+  vim.on_key(function(_, typed)
+    if typed ~= "" then
+      table.insert(current.typed, typed)
+    end
+  end, namespace)
+end
+
+--- Notes that the last typed key inserted text.
+---@param text string
+function M.note(text)
+  local key = recording and recording.typed[#recording.typed]
+  if recording and key then
+    local _, nth = table.concat(recording.typed):gsub(vim.pesc(key), "")
+    table.insert(recording.accepts, { key = key, nth = nth, text = text })
+  end
+end
+
+--- Returns keys that paste text. In hexadecimal, no part of it can be read as a key.
+---@param text string
+---@return string
+local function paste_keys(text)
+  return vim.keycode(
+    ("<Cmd>lua vim.api.nvim_paste(vim.text.hexdecode('%s'), false, -1)<CR>"):format(vim.text.hexencode(text))
+  )
+end
+
+function M.finish()
+  local accepts = recording and recording.accepts or {}
+  recording = nil
+  vim.on_key(nil, namespace)
+  if #accepts == 0 then
+    return
+  end
+  local name, recorded = vim.v.event.regname, vim.v.event.regcontents --[[@as string]]
+  local rewritten, from = {}, 1
+  for _, accept in ipairs(accepts) do
+    local first, last = 0, 0 ---@type integer?, integer?
+    for _ = 1, accept.nth do
+      first, last = recorded:find(accept.key, (last or #recorded) + 1, true)
+    end
+    if first and last and first >= from then
+      vim.list_extend(rewritten, { recorded:sub(from, first - 1), paste_keys(accept.text) })
+      from = last + 1
+    end
+  end
+  table.insert(rewritten, recorded:sub(from))
+  -- The register is written after this event.
+  vim.schedule(function()
+    local register = name:lower()
+    local whole = vim.fn.getreg(register) --[[@as string]]
+    if vim.endswith(whole, recorded) then
+      vim.fn.setreg(register, whole:sub(1, #whole - #recorded) .. table.concat(rewritten), "c")
+    end
+  end)
+end
+
+return M

@@ -1,0 +1,188 @@
+--- Holds the daemon's current suggestion, and shows it for exactly as long as it applies.
+local client = require("snek.client")
+local config = require("snek.config")
+local draw = require("snek.draw")
+local keys = require("snek.keys")
+local mirror = require("snek.mirror")
+local view = require("snek.view")
+
+local M = {}
+
+---@class snek.Edit
+---@field row integer
+---@field col integer
+---@field end_row integer
+---@field end_col integer
+---@field old string
+---@field text string
+
+---@class snek.Suggestion
+---@field id integer
+---@field kind "ghost"|"edit"
+---@field manual boolean
+---@field uri string the file that the edits are for
+---@field path string that file's name in the workspace
+---@field edits snek.Edit[]
+---@field file snek.Mirror the buffer in which it is shown
+---@field epoch integer the connection that it came from
+---@field version integer that buffer's version when it came
+---@field line? string the line that ghost text is on
+---@field line_count integer
+---@field elsewhere boolean whether the edits are for another file
+---@field reached boolean whether the user has jumped to it
+---@field acknowledged boolean whether the daemon knows that it was shown
+---@field drawing? snek.Drawing nil while it is not on screen
+
+---@type snek.Suggestion?
+local held
+
+--- Moves ghost text past what was typed of it, with no word from the daemon.
+---@param s snek.Suggestion
+---@return boolean matches
+local function type_through(s)
+  local edit, cursor = s.edits[1], vim.api.nvim_win_get_cursor(0)
+  local row, col, count = cursor[1] - 1, cursor[2], vim.api.nvim_buf_line_count(0)
+  if row < edit.row or row - edit.row ~= count - s.line_count or row - edit.row > #edit.text then
+    return false
+  end
+  local lines = vim.api.nvim_buf_get_lines(0, edit.row, row + 1, false)
+  local now, before, after = table.concat(lines, "\n"), s.line:sub(1, edit.col), s.line:sub(edit.col + 1)
+  local typed = edit.text:sub(1, math.max(#now - #s.line, 0))
+  if typed == edit.text or now ~= before .. typed .. after or #lines[#lines] - col ~= #after then
+    return false
+  end
+  s.edits = { { row = row, col = col, end_row = row, end_col = col, old = "", text = edit.text:sub(#typed + 1) } }
+  s.line, s.line_count = lines[#lines], count
+  return true
+end
+
+--- Tells whether the suggestion applies to the editor as it is now.
+---@param s snek.Suggestion
+---@return boolean
+local function applies(s)
+  local file, mode = s.file, vim.api.nvim_get_mode().mode
+  if file.buf ~= vim.api.nvim_get_current_buf() or not file:is_open() or file.client.epoch ~= s.epoch then
+    return false
+  elseif mode:sub(1, 1) == "i" then
+    -- The completion menu owns the keys while it is open.
+    if vim.fn.pumvisible() == 1 or not (s.manual or config.options.modes.insert) then
+      return false
+    end
+  elseif mode ~= "n" or s.kind == "ghost" then
+    return false
+  end
+  if s.kind == "ghost" then
+    return type_through(s)
+  end
+  return not file.changed and file.version == s.version
+end
+
+--- Draws the suggestion where it applies, and hides it where it does not.
+function M.refresh()
+  local s = held
+  if not s or not applies(s) then
+    if s then
+      s.drawing = nil
+    end
+    draw.clear()
+    keys.release()
+    return
+  end
+  s.drawing = draw.show(s)
+  if not s.drawing then
+    keys.release()
+    return
+  end
+  keys.claim(s.kind)
+  if not s.acknowledged then
+    s.acknowledged = true
+    s.file.client:notify("snek/shown", { id = s.id })
+  end
+end
+
+--- Returns the suggestion if it is on screen and applies now. Changes nothing visible.
+---@return snek.Suggestion?
+function M.current()
+  return held and held.drawing and applies(held) and held or nil
+end
+
+--- Forgets the suggestion. Safe under textlock.
+function M.drop()
+  held = nil
+  vim.schedule(M.refresh)
+end
+
+---@return boolean dismissed
+function M.dismiss()
+  local s = M.current()
+  if s then
+    s.file.client:notify("snek/dismiss", { id = s.id })
+    M.drop()
+  end
+  return s ~= nil
+end
+
+---@param step 1|-1
+---@return boolean asked
+function M.cycle(step)
+  local s = M.current()
+  if not s or s.kind ~= "ghost" then
+    return false
+  end
+  view.report()
+  s.file.client:notify("snek/cycle", { step = step })
+  return true
+end
+
+---@param params table
+---@param file snek.Mirror
+---@return snek.Suggestion
+local function adopt(params, file)
+  local edits = vim.tbl_map(function(edit)
+    local from, to = edit.range.start, edit.range["end"]
+    return {
+      row = from.line,
+      col = from.character,
+      end_row = to.line,
+      end_col = to.character,
+      old = edit.old,
+      text = edit.text,
+    }
+  end, params.edits)
+  local row, same = edits[1].row, held and held.id == params.id and held.epoch == file.client.epoch and held
+  return {
+    id = params.id,
+    kind = params.kind,
+    manual = params.manual or false,
+    uri = params.uri,
+    path = params.path,
+    edits = edits,
+    file = file,
+    epoch = file.client.epoch,
+    version = file.version,
+    line = params.kind == "ghost" and (vim.api.nvim_buf_get_lines(file.buf, row, row + 1, false)[1] or "") or nil,
+    line_count = vim.api.nvim_buf_line_count(file.buf),
+    elsewhere = params.uri ~= file.uri,
+    reached = same and same.reached or false,
+    acknowledged = same and same.acknowledged or false,
+  }
+end
+
+client.handlers["snek/suggestion"] = function(params, from)
+  local file = mirror.by_buffer[vim.api.nvim_get_current_buf()]
+  if not params.edits[1] then
+    held = held and held.file.client ~= from and held or nil
+  elseif
+    not file
+    or file.client ~= from
+    or file.changed
+    or params.uri == file.uri and params.version ~= file.version
+  then
+    return -- The daemon answers the newer text next.
+  else
+    held = adopt(params, file)
+  end
+  M.refresh()
+end
+
+return M
