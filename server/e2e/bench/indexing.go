@@ -38,7 +38,7 @@ func echoWhileIndexing(l *lab, box *sandbox.Sandbox) (row, error) {
 		for err == nil && snek.err == nil {
 			echoes := typeName(snek)
 			var status sandbox.Status
-			if status, err = box.Status(); status.Index.Ready {
+			if status, err = box.Status(); err == nil && !status.Index.Building {
 				break
 			}
 			with = append(with, echoes...)

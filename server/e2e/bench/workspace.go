@@ -112,7 +112,7 @@ func (p *project) index(l *lab) (err error) {
 		if p.status, err = p.box.Status(); err == nil {
 			_, err = p.sampleMemory()
 		}
-		return p.status.Index.Ready, err
+		return !p.status.Index.Building, err
 	})
 }
 

@@ -13,8 +13,8 @@ type Status struct {
 	Log        string `json:"log"`
 	Goroutines int    `json:"goroutines"`
 	Index      struct {
-		Files int  `json:"files"`
-		Ready bool `json:"ready"`
+		Files    int  `json:"files"`
+		Building bool `json:"building"`
 	} `json:"index"`
 }
 

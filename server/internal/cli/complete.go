@@ -9,6 +9,8 @@ import (
 	"snek/server/internal/lsp"
 )
 
+func init() { register((*app).completeCommand) }
+
 func (a *app) completeCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "complete FILE:LINE:COL",

@@ -13,6 +13,8 @@ import (
 	"snek/server/internal/daemon"
 )
 
+func init() { register((*app).daemonCommand, (*app).stopCommand) }
+
 func (a *app) daemonCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "daemon", Short: "Run the workspace's daemon in the foreground", Args: cobra.NoArgs, Hidden: true,

@@ -13,6 +13,8 @@ import (
 	"snek/server/internal/text"
 )
 
+func init() { register((*app).logCommand) }
+
 func (a *app) logCommand() *cobra.Command {
 	var count int
 	cmd := &cobra.Command{

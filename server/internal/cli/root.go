@@ -22,6 +22,13 @@ type app struct {
 	asJSON       bool
 }
 
+// commands holds the top-level commands. Each file registers its own.
+var commands []func(*app) *cobra.Command
+
+func register(more ...func(*app) *cobra.Command) { commands = append(commands, more...) }
+
+func init() { register((*app).versionCommand) }
+
 // Main runs the command line and returns its exit status.
 func Main(version string) int {
 	a := &app{version: version}
@@ -35,8 +42,9 @@ func Main(version string) int {
 	root.PersistentFlags().StringVar(&a.workspaceDir, "workspace-dir", "", "use this workspace instead of the one around the current folder")
 	root.PersistentFlags().BoolVar(&a.asJSON, "json", false, "print JSON")
 	_ = root.MarkPersistentFlagDirname("workspace-dir")
-	root.AddCommand(a.statusCommand(), a.stopCommand(), a.logCommand(), a.versionCommand())
-	root.AddCommand(a.completeCommand(), a.daemonCommand())
+	for _, command := range commands {
+		root.AddCommand(command(a))
+	}
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

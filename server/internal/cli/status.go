@@ -21,6 +21,8 @@ type statusReport struct {
 	daemon.Status
 }
 
+func init() { register((*app).statusCommand) }
+
 func (a *app) statusCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "status", Short: "Show the workspace's daemon and its editors", Args: cobra.NoArgs,
