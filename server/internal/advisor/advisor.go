@@ -13,12 +13,16 @@ import (
 	"snek/server/internal/history"
 	"snek/server/internal/index"
 	"snek/server/internal/model"
+	"snek/server/internal/privacy"
 	"snek/server/internal/provider"
 	"snek/server/internal/text"
 )
 
 // Shared is what all of a workspace's editors use together.
 type Shared struct {
+	// Root is the workspace's absolute path.
+	Root  string
+	Gate  *privacy.Gate
 	Index *index.Index
 	Pool  *model.Pool
 	Log   zerolog.Logger
