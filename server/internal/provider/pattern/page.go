@@ -1,0 +1,55 @@
+package pattern
+
+import (
+	"strings"
+
+	"snek/server/internal/text"
+)
+
+const (
+	// pageReach is how much text a page holds on each side of its centre.
+	pageReach = 24 << 10
+	// maxLine is the longest line that teaches or takes an edit.
+	maxLine = 1024
+)
+
+// A page is a run of a file's lines. Rules work on pages, with offsets into text.
+type page struct {
+	file text.File
+	// base is where text starts in the file.
+	base int
+	text string
+}
+
+func pageAround(file text.File, centre int) *page {
+	doc := file.Doc
+	start, end := max(centre-pageReach, 0), centre+pageReach
+	if line := doc.LineStart(doc.LineAt(start)); start-line <= maxLine {
+		start = line
+	}
+	if line := doc.LineStart(doc.LineAt(end) + 1); line-end <= maxLine {
+		end = line
+	}
+	return &page{file: file, base: start, text: doc.Slice(start, end)}
+}
+
+func (p *page) lineStart(at int) int { return strings.LastIndexByte(p.text[:at], '\n') + 1 }
+
+func (p *page) lineEnd(at int) int {
+	if found := strings.IndexByte(p.text[at:], '\n'); found >= 0 {
+		return at + found
+	}
+	return len(p.text)
+}
+
+// nextLine returns the start of the line after the one that holds at.
+func (p *page) nextLine(at int) int { return min(p.lineEnd(at)+1, len(p.text)) }
+
+func (p *page) line(at int) string { return p.text[p.lineStart(at):p.lineEnd(at)] }
+
+// around returns the line's text on both sides of the word at an offset.
+func (p *page) around(at int) (before, after string) {
+	return p.text[p.lineStart(at):at], p.text[wordEnd(p.text, at):p.lineEnd(at)]
+}
+
+func (p *page) register(at int) register { return registerAt(p.line(at), at-p.lineStart(at)) }
