@@ -127,15 +127,8 @@ end
 ---@param s snek.Suggestion
 local function jump(s)
   local edit = s.edits[1]
-  vim.cmd("normal! m'")
-  if s.elsewhere then
-    local buf = vim.uri_to_bufnr(s.uri)
-    vim.bo[buf].buflisted = true
-    local switched, why = pcall(vim.cmd, "keepjumps silent hide buffer " .. buf)
-    if not switched then
-      require("snek.notice").warn(("snek: cannot open %s: %s"):format(s.path, why))
-      return
-    end
+  if not require("snek.travel").open(s.elsewhere and s.uri or nil) then
+    return
   end
   s.reached = true
   local last_row = math.min(s.edits[#s.edits].end_row + 1, vim.api.nvim_buf_line_count(0))

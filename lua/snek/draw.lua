@@ -119,12 +119,20 @@ local function hint(row, label)
   return { row, 0, { virt_text = { { (" %s %s "):format(key, label), "SnekHint" } }, hl_mode = "combine" } }
 end
 
+--- Draws only a hint that names a place to jump to.
+---@param path string
+---@param line integer from 1
+function M.point_to(path, line)
+  local cursor = vim.api.nvim_win_get_cursor(0)[1] - 1
+  place({ hint(cursor, ("→ %s:%d"):format(layout.printable(path, 0), line)) }, vim.api.nvim_buf_get_changedtick(0))
+end
+
 ---@param s snek.Suggestion
 ---@return snek.Drawing
 local function show_edit(s)
   local cursor = vim.api.nvim_win_get_cursor(0)[1] - 1
   if s.elsewhere then
-    place({ hint(cursor, ("→ %s:%d"):format(layout.printable(s.path, 0), s.edits[1].row + 1)) }, s.version)
+    M.point_to(s.path, s.edits[1].row + 1)
     return { distant = true, hidden = 0 }
   end
   local marks = preview(s)

@@ -15,10 +15,33 @@ function M.refresh()
   suggestion.refresh()
 end
 
--- A lost connection is made again by the next key, so that `snek stop` holds while the editor rests.
-local function refresh_passively()
-  view.report(true)
-  suggestion.refresh()
+--- The report that is scheduled, if any. A passive one does not start a connection, so
+--- that `snek stop` holds until the user next types.
+---@type "active"|"passive"|nil
+local due
+
+--- Reports once the screen has been drawn, so that a key's echo waits for nothing.
+---@param how "active"|"passive"
+local function report_soon(how)
+  if not due then
+    vim.schedule(function()
+      local passive = due == "passive"
+      due = nil
+      view.report(passive)
+      suggestion.refresh()
+    end)
+  end
+  due = due == "active" and due or how
+end
+
+--- Returns a handler that corrects the drawing at once and tells the daemon soon after.
+---@param how "active"|"passive"
+---@return fun()
+local function follower(how)
+  return function()
+    suggestion.refresh()
+    report_soon(how)
+  end
 end
 
 local function write_help_tags()
@@ -33,24 +56,23 @@ function M.start()
   for _, connection in pairs(client.by_root) do
     connection:disconnect()
   end
-  client.on_change, mirror.on_change = suggestion.refresh, refresh_passively
+  client.on_change = suggestion.refresh
+  mirror.on_change = function()
+    report_soon("passive")
+  end
   local group = vim.api.nvim_create_augroup("snek", {})
   ---@param events string|string[]
   ---@param callback fun(event: vim.api.keyset.create_autocmd.callback_args)
   local function on(events, callback)
     vim.api.nvim_create_autocmd(events, { group = group, callback = callback })
   end
-  on({ "TextChanged", "TextChangedI", "TextChangedP", "CursorMovedI" }, M.refresh)
-  on({ "CursorMoved", "WinScrolled", "CompleteChanged" }, refresh_passively)
-  -- These fire before the cursor has settled. ModeChanged also sees Ctrl-C, which skips InsertLeave.
-  on({ "BufEnter", "WinEnter", "ModeChanged", "CompleteDone" }, function()
-    suggestion.refresh()
-    vim.schedule(M.refresh)
-  end)
+  -- ModeChanged also sees Ctrl-C, which skips InsertLeave.
+  on({ "TextChanged", "TextChangedI", "TextChangedP", "BufEnter", "WinEnter", "ModeChanged" }, follower("active"))
+  on({ "CursorMoved", "CursorMovedI", "WinScrolled", "CompleteChanged", "CompleteDone" }, follower("passive"))
   on({ "BufFilePost", "FileType" }, function(event)
     if mirror.by_buffer[event.buf] then
       mirror.by_buffer[event.buf]:close()
-      vim.schedule(refresh_passively)
+      report_soon("passive")
     end
   end)
   on("RecordingEnter", macro.begin)

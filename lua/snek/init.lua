@@ -41,7 +41,7 @@ end
 --- Accepts the suggestion, or jumps to it when it is far away.
 ---@return boolean
 function M.accept()
-  return require("snek.accept").request("all")
+  return require("snek.accept").request("all") or require("snek.failure").request()
 end
 
 --- Accepts the suggestion's next word.
@@ -93,7 +93,7 @@ end
 --- Tells whether a suggestion is on screen.
 ---@return boolean
 function M.is_visible()
-  return require("snek.suggestion").current() ~= nil
+  return require("snek.suggestion").current() ~= nil or require("snek.failure").current() ~= nil
 end
 
 --- Turns suggestions on or off in every buffer. With no argument, switches.

@@ -11,6 +11,7 @@ local DESCRIPTION = "snek: "
 local actions = {
   ghost = { "accept", "accept_word", "accept_line", "dismiss", "next", "previous" },
   edit = { "accept", "accept_word", "accept_line", "dismiss" },
+  jump = { "accept", "dismiss" },
 }
 
 ---@type { buf: integer, mode: string, kind: string, displaced: table<string, table|false> }?
@@ -72,7 +73,7 @@ local function press(action, key, mode)
 end
 
 --- Takes the keys for a kind of suggestion in the current buffer and mode.
----@param kind "ghost"|"edit"
+---@param kind "ghost"|"edit"|"jump"
 function M.claim(kind)
   local buf, mode = vim.api.nvim_get_current_buf(), vim.api.nvim_get_mode().mode:sub(1, 1)
   if claimed and claimed.buf == buf and claimed.mode == mode and claimed.kind == kind then

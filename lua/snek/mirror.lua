@@ -28,7 +28,7 @@ Mirror.__index = Mirror
 ---@type table<integer, snek.Mirror>
 M.by_buffer = {}
 
---- Runs soon after any mirrored buffer changes.
+--- Runs, under textlock, when any mirrored buffer changes.
 ---@type fun()
 M.on_change = function() end
 
@@ -69,10 +69,8 @@ end
 
 ---@private
 function Mirror:touch()
-  if not self.changed then
-    self.changed = true
-    vim.schedule(M.on_change)
-  end
+  self.changed = true
+  M.on_change()
 end
 
 ---@private

@@ -2,8 +2,10 @@
 local client = require("snek.client")
 local config = require("snek.config")
 local draw = require("snek.draw")
+local failure = require("snek.failure")
 local keys = require("snek.keys")
 local mirror = require("snek.mirror")
+local newline = require("snek.newline")
 local view = require("snek.view")
 
 local M = {}
@@ -80,17 +82,17 @@ end
 --- Draws the suggestion where it applies, and hides it where it does not.
 function M.refresh()
   local s = held
-  if not s or not applies(s) then
-    if s then
-      s.drawing = nil
-    end
-    draw.clear()
-    keys.release()
-    return
+  if s then
+    s.drawing = applies(s) and draw.show(s) or nil
   end
-  s.drawing = draw.show(s)
-  if not s.drawing then
-    keys.release()
+  newline.expect(s and s.drawing and s.kind == "ghost" and s.edits[1].text or nil)
+  if not s or not s.drawing then
+    if failure.show() then
+      keys.claim("jump")
+    else
+      draw.clear()
+      keys.release()
+    end
     return
   end
   keys.claim(s.kind)
@@ -106,20 +108,17 @@ function M.current()
   return held and held.drawing and applies(held) and held or nil
 end
 
---- Forgets the suggestion. Safe under textlock.
-function M.drop()
-  held = nil
-  vim.schedule(M.refresh)
-end
-
 ---@return boolean dismissed
 function M.dismiss()
   local s = M.current()
   if s then
     s.file.client:notify("snek/dismiss", { id = s.id })
-    M.drop()
+    held = nil
+  elseif not failure.dismiss() then
+    return false
   end
-  return s ~= nil
+  vim.schedule(M.refresh) -- The caller may be under textlock.
+  return true
 end
 
 ---@param step 1|-1
@@ -166,6 +165,12 @@ local function adopt(params, file)
     reached = same and same.reached or false,
     acknowledged = same and same.acknowledged or false,
   }
+end
+
+-- A fresh failure matters more than an edit that was on offer before the command ran.
+function failure.on_arrival()
+  held = held and held.kind == "ghost" and held or nil
+  M.refresh()
 end
 
 client.handlers["snek/suggestion"] = function(params, from)
