@@ -1,6 +1,7 @@
 package advisor
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -54,6 +55,7 @@ func (a *Advisor) Configure(settings config.Settings) (engine.Policy, error) {
 	var err error
 	if settings.Provider != builtinName {
 		entry, err = catalog.New(settings.Provider, settings.Model, settings.Completion, a.shared.Pool)
+		entry, err = confine(entry, err, settings.Privacy)
 	}
 	a.roster.entries[engine.GhostText][engine.Model], a.roster.settings = entry, settings
 	if level, err := zerolog.ParseLevel(settings.LSP.LogLevel); err == nil {
@@ -68,4 +70,12 @@ func (a *Advisor) Configure(settings config.Settings) (engine.Policy, error) {
 		}
 	}
 	return policy, err
+}
+
+// confine passes on a new provider unless privacy.local_only forbids it.
+func confine(entry catalog.Entry, err error, privacy config.Privacy) (catalog.Entry, error) {
+	if err == nil && privacy.LocalOnly && !entry.Local {
+		return catalog.Entry{}, fmt.Errorf("privacy.local_only is set, so %s is not used: %s is not on this machine", entry.Name, entry.Endpoint)
+	}
+	return entry, err
 }

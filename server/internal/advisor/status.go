@@ -51,6 +51,8 @@ func (a *Advisor) noteResult(name string, err error) {
 	defer a.mu.Unlock()
 	current, notice := &a.outage, ""
 	switch {
+	case errors.Is(err, model.ErrDryRun):
+		return
 	case err == nil && current.provider == name:
 		current.provider, current.cause = "", ""
 		a.roster.log.Info().Str("provider", name).Msg("model is back")

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net"
 	"net/url"
-	"reflect"
 	"strings"
 )
 
@@ -34,19 +33,13 @@ var providerHomes = map[string]string{
 	"zeta-2":       "",
 }
 
-// A modelBlock is a Model setting with the provider setting beside it.
-type modelBlock struct{ provider, model field }
+// A modelBlock names a Model setting and the provider setting beside it.
+type modelBlock struct{ provider, model string }
 
-func modelBlocks() []modelBlock {
-	var blocks []modelBlock
-	for _, f := range fields {
-		if f.typ == reflect.TypeFor[Model]() {
-			provider, _ := fieldAt(f.path[:strings.LastIndexByte(f.path, '.')+1] + "provider")
-			blocks = append(blocks, modelBlock{provider: provider, model: f})
-		}
-	}
-	return blocks
-}
+var (
+	mainBlock = modelBlock{"provider", "model"}
+	editBlock = modelBlock{"edit.provider", "edit.model"}
+)
 
 // A target is where requests go. Either part may be empty.
 type target struct{ provider, baseURL string }
@@ -69,6 +62,8 @@ type credential struct {
 	// orphan is set when the layer's own endpoint was unusable.
 	orphan bool
 }
+
+func (c credential) isSet() bool { return c.key != "" || c.variable != "" }
 
 func (c credential) mayGoTo(t target) bool {
 	switch {
@@ -97,8 +92,8 @@ func (b modelBlock) trace(layers []*layer) route {
 		if !l.trusted {
 			continue
 		}
-		provider, _ := l.text(b.provider.path)
-		baseURL, setsURL := l.text(b.model.path + ".base_url")
+		provider, _ := l.text(b.provider)
+		baseURL, setsURL := l.text(b.model + ".base_url")
 		switched := r.provider != "" && provider != r.provider
 		r.provider = cmp.Or(provider, r.provider)
 		if setsURL {
@@ -110,8 +105,8 @@ func (b modelBlock) trace(layers []*layer) route {
 		if l.lostProvider {
 			r.lostProvider = l.source
 		}
-		key, setsKey := l.text(b.model.path + ".api_key")
-		variable, setsVariable := l.text(b.model.path + ".api_key_env")
+		key, setsKey := l.text(b.model + ".api_key")
+		variable, setsVariable := l.text(b.model + ".api_key_env")
 		if !setsKey && !setsVariable {
 			continue
 		}
@@ -128,35 +123,30 @@ func (b modelBlock) trace(layers []*layer) route {
 	return r
 }
 
-// settle fixes the block's provider and key once every layer is in.
-func (b modelBlock) settle(s *Settings, layers []*layer, env map[string]string) []Problem {
-	r := b.trace(layers)
-	model, _ := reflect.TypeAssert[*Model](b.model.in(s).Addr())
+// resolve puts the route's key in model, and returns the provider to use.
+func (b modelBlock) resolve(r route, model *Model, env map[string]string) (string, []Problem) {
 	model.APIKey, model.APIKeyEnv = "", ""
-	hasKey := r.key != "" || r.variable != ""
 	lost := r.lostURL
-	if r.provider == "" && (hasKey || r.baseURL != "") {
+	if r.provider == "" && (r.isSet() || r.baseURL != "") {
 		r.provider, lost = "chat", cmp.Or(r.lostURL, r.lostProvider)
 	}
-	if r.provider == "" || r.provider == builtin {
-		return nil
-	}
-	if lost != "" && r.baseURL == "" {
+	switch {
+	case r.provider == "" || r.provider == builtin:
+		return builtin, nil
+	case lost != "" && r.baseURL == "":
 		// A slip must not send code to a default server that the user never chose.
-		b.provider.store(s, builtin)
-		return []Problem{{Source: lost, Message: b.provider.path + " stays builtin until this is mended, as it may name the server to use"}}
-	}
-	b.provider.store(s, r.provider)
-	if !hasKey {
-		return nil
-	}
-	if !r.mayGoTo(r.target) {
+		return builtin, []Problem{{Source: lost, Message: b.provider + " stays builtin until this is mended, as it may name the server to use"}}
+	case !r.isSet():
+		return r.provider, nil
+	case !r.mayGoTo(r.target):
 		where := cmp.Or(r.origin(), "the "+r.provider+" provider")
-		return []Problem{{Source: r.source, Message: fmt.Sprintf("the key set here is not sent to %s, as it was set for another endpoint: set a key beside %s.base_url", where, b.model.path)}}
+		message := fmt.Sprintf("the key set here is not sent to %s, as it was set for another endpoint: set a key beside %s.base_url", where, b.model)
+		return r.provider, []Problem{{Source: r.source, Message: message}}
 	}
 	model.APIKey, model.APIKeyEnv = cmp.Or(r.key, strings.TrimSpace(env[r.variable])), r.variable
 	if model.APIKey == "" {
-		return []Problem{{Source: r.source, Message: fmt.Sprintf("%s.api_key_env names %s, which is not set in the editor's environment", b.model.path, r.variable)}}
+		message := fmt.Sprintf("%s.api_key_env names %s, which is not set in the editor's environment", b.model, r.variable)
+		return r.provider, []Problem{{Source: r.source, Message: message}}
 	}
-	return nil
+	return r.provider, nil
 }

@@ -37,9 +37,9 @@ func TestAKeyGoesOnlyToItsEndpoint(t *testing.T) {
 		"a new URL has its own key":   {setup{user: keyAtA, env: vars{"SNEK_API_BASE_URL": b, "SNEK_API_KEY": "new"}}, "chat " + b + " new", nil},
 		"a service, then a URL":       {setup{env: keyFor("codestral"), editor: onlyB}, "codestral " + b, []string{withheld}},
 		"a service, then another":     {setup{env: keyFor("codestral"), editor: `{"provider":"chat"}`}, "chat", []string{withheld}},
-		"no default, then a URL":      {setup{env: keyFor("zeta"), editor: onlyB}, "zeta " + b + " CANARY", nil},
+		"no default, then a URL":      {setup{env: keyFor("local"), editor: onlyB}, "local " + b + " CANARY", nil},
 		"a local default, then a URL": {setup{env: keyFor("fim"), editor: onlyB}, "fim " + b, []string{withheld}},
-		"no default, then a service":  {setup{env: keyFor("zeta"), editor: `{"provider":"chat"}`}, "chat", []string{withheld}},
+		"no default, then a service":  {setup{env: keyFor("local"), editor: `{"provider":"chat"}`}, "chat", []string{withheld}},
 		"a URL, then its provider":    {setup{user: onlyA, env: keyFor("chat")}, "chat " + a + " CANARY", nil},
 		"another provider's URL": {
 			setup{user: `{"provider":"fim","model":{"base_url":"` + a + `"}}`, env: keyFor("codestral")}, "codestral " + a, []string{withheld},

@@ -35,13 +35,25 @@ type assignment struct {
 	value any
 }
 
-func fileLayer(path string, trusted bool) *layer {
-	l := &layer{source: path, trusted: trusted}
+// ReadFile returns the JSON in a settings file.
+func ReadFile(path string) (json.RawMessage, error) {
 	var raw json.RawMessage
-	switch err := jsonfile.Read(path, maxLayerSize, &raw); {
+	if err := jsonfile.Read(path, maxLayerSize, &raw); err != nil {
+		return nil, err
+	}
+	return raw, nil
+}
+
+func fileLayer(read func(string) (json.RawMessage, error), path string, trusted bool) *layer {
+	l := &layer{source: path, trusted: trusted}
+	switch raw, err := read(path); {
 	case err == nil:
 		l.readDocument(raw)
-	case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, jsonfile.ErrEmpty):
+	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, jsonfile.ErrEmpty):
+	case raw != nil:
+		l.report("%v; the last good settings apply", err)
+		l.readDocument(raw)
+	default:
 		l.fail(err.Error())
 	}
 	return l
@@ -63,13 +75,11 @@ func editorLayer(raw json.RawMessage) *layer {
 
 func envLayer(env map[string]string) *layer {
 	l := &layer{source: "environment", trusted: true}
-	taken := map[string]bool{"": true}
 	for _, f := range fields {
-		name := f.tag.Get("env")
-		if value := strings.TrimSpace(env[name]); value != "" && !taken[name] {
+		name := f.variable()
+		if value := strings.TrimSpace(env[name]); name != "" && value != "" {
 			l.set(f, name, f.fromText(value))
 		}
-		taken[name] = true
 	}
 	return l
 }
@@ -168,7 +178,7 @@ func (l *layer) set(f field, name string, value any) {
 
 func (l *layer) lose(f field) {
 	l.lostURL = l.lostURL || f.tag.Get("form") == "url"
-	l.lostProvider = l.lostProvider || f.tag.Get("form") == "provider"
+	l.lostProvider = l.lostProvider || strings.HasSuffix(f.tag.Get("form"), "provider")
 }
 
 // text returns the string that the layer gives a setting, and whether it gives one.

@@ -14,6 +14,8 @@ type Sources struct {
 	Trusted bool
 	// Editor is the JSON object of the editor's own options.
 	Editor json.RawMessage
+	// Read, if set, replaces ReadFile. With an error it may also give the last good JSON, which then applies.
+	Read func(path string) (json.RawMessage, error)
 }
 
 // A Problem is something that Load had to leave out. It holds no key.
@@ -46,12 +48,15 @@ func Defaults() Settings {
 // environment and the editor's options, later ones winning. The settings are
 // always usable: one that has a Problem keeps its earlier value.
 func Load(from Sources) (Settings, []Problem) {
+	if from.Read == nil {
+		from.Read = ReadFile
+	}
 	var layers []*layer
 	if path := userFile(from.Env); path != "" {
-		layers = append(layers, fileLayer(path, true))
+		layers = append(layers, fileLayer(from.Read, path, true))
 	}
 	if from.Workspace != "" {
-		layers = append(layers, fileLayer(filepath.Join(from.Workspace, ".snek", "config.json"), from.Trusted))
+		layers = append(layers, fileLayer(from.Read, filepath.Join(from.Workspace, ".snek", "config.json"), from.Trusted))
 	}
 	layers = append(layers, envLayer(from.Env), editorLayer(from.Editor))
 
@@ -59,13 +64,15 @@ func Load(from Sources) (Settings, []Problem) {
 	var problems []Problem
 	for _, l := range layers {
 		for _, a := range l.values {
+			if _, latch := a.field.tag.Lookup("latch"); latch && a.value == false && a.field.in(&settings).Bool() {
+				l.report("%s stays on, since an earlier layer of settings turned it on", a.field.path)
+				continue
+			}
 			a.field.store(&settings, a.value)
 		}
 		problems = append(problems, l.problems...)
 	}
-	for _, block := range modelBlocks() {
-		problems = append(problems, block.settle(&settings, layers, from.Env)...)
-	}
+	problems = append(problems, settle(&settings, layers, from.Env)...)
 	return settings, problems
 }
 

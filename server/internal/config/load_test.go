@@ -55,6 +55,7 @@ func TestNothingSetGivesTheDefaults(t *testing.T) {
 		Provider:   "builtin",
 		Model:      Model{ContextTokens: 2000, TimeoutMS: 10000, Format: "auto"},
 		Completion: Completion{MaxLines: 12, DebounceMS: -1},
+		Edit:       Edit{Model: Model{ContextTokens: 2000, TimeoutMS: 10000, Format: "auto"}, HistoryTokens: 1000, CopilotCommand: "copilot-language-server"},
 		LSP:        LSP{DebounceMS: 200, LogLevel: "info"},
 		Daemon:     Daemon{IdleTimeoutMS: 300000, IndexMiB: 48},
 	}

@@ -46,6 +46,14 @@ func fieldAt(path string) (field, bool) {
 
 func (f field) isBlock() bool { return f.typ.Kind() == reflect.Struct }
 
+// variable returns the name of the setting's environment variable, or "".
+func (f field) variable() string {
+	if strings.HasPrefix(f.path, editBlock.model+".") {
+		return strings.Replace(f.tag.Get("env"), "SNEK_", "SNEK_EDIT_", 1)
+	}
+	return f.tag.Get("env")
+}
+
 func (f field) in(s *Settings) reflect.Value { return reflect.ValueOf(s).Elem().FieldByIndex(f.index) }
 
 // store replaces the setting in s with a value from check, or adds to it if it is a list.

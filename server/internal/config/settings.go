@@ -8,16 +8,16 @@ package config
 //	default   its value when no layer sets it
 //	min, max  a number's range
 //	form      a string's entry in forms
-//	env       its variable; of two blocks of one type, it sets the first
+//	env       its variable; in edit.model, SNEK_EDIT_ replaces SNEK_
 //	trust     "needed" when an untrusted workspace may not set it, and
 //	          "to negate" when it may only not add negated patterns
-//
-// A Model field goes with the Provider field of the same struct.
+//	latch     present when no layer may turn off what another turned on
 type Settings struct {
-	// Provider makes ghost text.
+	// Provider makes ghost text. Load moves a next-edit provider named here to Edit.
 	Provider   string     `json:"provider" default:"builtin" form:"provider" env:"SNEK_PROVIDER" trust:"needed"`
 	Model      Model      `json:"model"`
 	Completion Completion `json:"completion"`
+	Edit       Edit       `json:"edit"`
 	Privacy    Privacy    `json:"privacy"`
 	LSP        LSP        `json:"lsp"`
 	Daemon     Daemon     `json:"daemon"`
@@ -42,6 +42,20 @@ type Model struct {
 	TimeoutMS int `json:"timeout_ms" default:"10000" min:"1" max:"600000"`
 	// Format is a prompt format's name, or "auto" to choose from the model's name.
 	Format string `json:"format" default:"auto" form:"name" env:"SNEK_FORMAT"`
+	// ServerCommand is the llama-server that the local provider runs. Empty means the one on PATH.
+	ServerCommand string `json:"server_command" trust:"needed"`
+}
+
+// Edit sets up next-edit prediction.
+type Edit struct {
+	// Provider is, once merged, a next-edit model's provider, or empty for the built-in predictor alone.
+	Provider string `json:"provider" form:"edit provider" env:"SNEK_EDIT_PROVIDER" trust:"needed"`
+	// Model holds, once merged, whatever it inherits from the main one.
+	Model Model `json:"model"`
+	// HistoryTokens is the budget for recent edits in a prompt.
+	HistoryTokens int `json:"history_tokens" default:"1000" min:"0" max:"100000"`
+	// CopilotCommand is the path or name of Copilot's language server.
+	CopilotCommand string `json:"copilot_command" default:"copilot-language-server" trust:"needed"`
 }
 
 // Completion tunes ghost text.
@@ -58,6 +72,12 @@ type Privacy struct {
 	Exclude []string `json:"exclude" trust:"to negate"`
 	// Allow holds patterns that lift a default or git exclusion. Each layer adds to the list.
 	Allow []string `json:"allow" trust:"needed"`
+	// Feedback tells a hosted next-edit provider what became of its suggestions.
+	Feedback bool `json:"feedback" trust:"needed"`
+	// LocalOnly refuses every provider that is not on this machine.
+	LocalOnly bool `json:"local_only" latch:""`
+	// ShareTerminal lets terminal output into prompts.
+	ShareTerminal bool `json:"share_terminal" trust:"needed"`
 }
 
 // LSP holds the server's own settings.

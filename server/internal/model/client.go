@@ -23,6 +23,8 @@ type Defaults struct {
 	BaseURL, Name string
 	// Hosted says that the server at BaseURL needs a key.
 	Hosted bool
+	// ForEdits makes errors name the settings under edit.model.
+	ForEdits bool
 }
 
 // A Client asks one model with one editor's settings. It is safe for concurrent use.
@@ -38,6 +40,7 @@ type Client struct {
 	query         string
 	authorization string
 	lacksKey      bool
+	forEdits      bool
 	name          string
 	timeout       time.Duration
 }
@@ -56,7 +59,7 @@ func (p *Pool) Client(m config.Model, defaults Defaults) (*Client, error) {
 	base := &url.URL{Scheme: given.Scheme, Host: strings.ToLower(given.Host), Path: strings.TrimRight(given.Path, "/")}
 	c := &Client{
 		pool: p, server: p.server(base.String()),
-		base: base, query: given.RawQuery, authorization: authorization,
+		base: base, query: given.RawQuery, authorization: authorization, forEdits: defaults.ForEdits,
 		lacksKey: defaults.Hosted && authorization == "" && base.String() == defaults.BaseURL,
 		name:     cmp.Or(strings.TrimSpace(m.Name), defaults.Name),
 		timeout:  cmp.Or(time.Duration(max(m.TimeoutMS, 0))*time.Millisecond, defaultTimeout),

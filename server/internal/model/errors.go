@@ -20,6 +20,10 @@ var (
 	ErrBackingOff = errors.New("waiting to retry")
 	// ErrNoSuffix means that the server refuses Body.Suffix. The first one starts no back-off.
 	ErrNoSuffix = errors.New("the server takes no suffix field")
+	// ErrOverflow means that the prompt does not fit the server's context.
+	ErrOverflow = errors.New("the prompt is too long")
+	// ErrUnsupported means that the server knows the request, but cannot serve it with its model.
+	ErrUnsupported = errors.New("the server does not support the request")
 
 	errClosed     = errors.New("the connections to model servers are closed")
 	errGarbage    = errors.New("not a model's reply")
@@ -39,6 +43,22 @@ type failure struct {
 func (f *failure) Error() string { return f.message }
 func (f *failure) Unwrap() error { return f.kind }
 
+func (f *failure) of(kind error) *failure {
+	f.kind = kind
+	return f
+}
+
+// editSettings turns the names of the main model's settings into those of the next-edit model's.
+var editSettings = strings.NewReplacer("SNEK_", "SNEK_EDIT_", " model.", " edit.model.")
+
+// advise words a message for the block of settings that this client came from.
+func (c *Client) advise(message string) string {
+	if c.forEdits {
+		return editSettings.Replace(message)
+	}
+	return message
+}
+
 // outage describes a fault of the server, and misfit one of this client's settings.
 func (c *Client) outage(format string, args ...any) *failure {
 	f := c.misfit(format, args...)
@@ -47,7 +67,7 @@ func (c *Client) outage(format string, args ...any) *failure {
 }
 
 func (c *Client) misfit(format string, args ...any) *failure {
-	return &failure{message: c.Endpoint() + " " + fmt.Sprintf(format, args...)}
+	return &failure{message: c.Endpoint() + " " + c.advise(fmt.Sprintf(format, args...))}
 }
 
 func (c *Client) timedOut() *failure {
@@ -107,11 +127,11 @@ func (c *Client) refused(status int, detail string) *failure {
 	case status == http.StatusNotFound, status == http.StatusMethodNotAllowed:
 		return c.misfit("has no such API (%d): check SNEK_API_BASE_URL, with its /v1, and SNEK_PROVIDER", status)
 	case status == http.StatusRequestEntityTooLarge, says("context_size", "context size", "context_length", "context length"):
-		return c.misfit("finds the prompt too long (%d): lower model.context_tokens", status)
+		return c.misfit("finds the prompt too long (%d): lower model.context_tokens", status).of(ErrOverflow)
 	case says("suffix is not", "'suffix' is not", ": suffix", `"param":"suffix"`, `"suffix"]`, "support suffix", "support insert"):
-		f := c.misfit("takes no suffix field (%d): set model.format to the model's family", status)
-		f.kind = ErrNoSuffix
-		return f
+		return c.misfit("takes no suffix field (%d): set model.format to the model's family", status).of(ErrNoSuffix)
+	case status == http.StatusNotImplemented:
+		return c.misfit("does not support this request (501): check SNEK_PROVIDER").of(ErrUnsupported)
 	case says("loading model"):
 		return c.outage("is still loading its model (%d): wait a moment", status)
 	case status == http.StatusOK:

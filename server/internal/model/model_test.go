@@ -281,7 +281,7 @@ func FuzzReadReply(f *testing.F) {
 	f.Add(`{"choices":[{"delta":{"content":"a"}}]}{"error":"x"}`)
 	c := &Client{base: &url.URL{}}
 	f.Fuzz(func(t *testing.T, body string) {
-		reply, ended, err := c.readReply(strings.NewReader(body), always)
+		reply, ended, err := c.readReply(strings.NewReader(body), Choices, always)
 		if ended == (err != nil) || err != nil && reply.Text != "" {
 			t.Fatalf("got %+v, %v, %v", reply, ended, err)
 		}

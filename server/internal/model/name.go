@@ -34,6 +34,9 @@ func (c *Client) Name(ctx context.Context, manual bool) (string, error) {
 	if known := c.server.sole.Load(); known != nil && known.authorization == c.authorization && c.pool.now().Before(known.expires) {
 		return known.name, nil
 	}
+	if IsDryRun(ctx) {
+		return unlistedName, nil
+	}
 	var name string
 	out := outgoing{method: http.MethodGet, path: "models", manual: manual}
 	err := c.send(ctx, out, func(body io.Reader) (bool, error) {

@@ -30,6 +30,9 @@ type reader func(body io.Reader) (ended bool, err error)
 // send is the one way out of this package. It applies the key check, the
 // back-off, the deadline and the bound on concurrent requests.
 func (c *Client) send(caller context.Context, out outgoing, read reader) error {
+	if IsDryRun(caller) {
+		return Capture(caller, c.base.JoinPath(out.path).String(), out.body)
+	}
 	if err := c.admit(caller, out.manual); err != nil {
 		return err
 	}
@@ -74,7 +77,7 @@ func (c *Client) admit(caller context.Context, manual bool) error {
 	case c.pool.life.Err() != nil:
 		return errClosed
 	case c.lacksKey:
-		return ErrMissingKey
+		return &failure{message: c.advise(ErrMissingKey.Error()), kind: ErrMissingKey}
 	}
 	return c.backingOff(manual)
 }

@@ -1,10 +1,7 @@
 package model
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -55,31 +52,56 @@ type Reply struct {
 // Until then it passes more the text so far, each time that grows, and stops the
 // model when more returns false. A reply without a finish reason is an error.
 func (c *Client) Stream(ctx context.Context, call Call, more func(soFar string) bool) (Reply, error) {
-	body, err := encode(call.Body)
-	if err != nil {
-		return Reply{}, fmt.Errorf("the model's settings cannot be sent: %w", err)
+	body := struct {
+		Body
+		Stream bool `json:"stream"`
+	}{call.Body, true}
+	return c.Read(ctx, Request{Path: call.Path, Body: body, Manual: call.Manual}, Choices, more)
+}
+
+// Progress is what one event says of the reply as a whole.
+type Progress uint8
+
+const (
+	// Unrelated marks an event that is no part of a model's reply.
+	Unrelated Progress = iota
+	// Going means that more follows.
+	Going
+	// Finished means that the model ended the reply itself.
+	Finished
+	// Limited means that a limit ended it.
+	Limited
+)
+
+// A Decoder reads one event of a reply: its piece of the text, and its progress.
+type Decoder func(event gjson.Result) (piece string, progress Progress)
+
+// Choices is the Decoder of OpenAI's completion and chat replies, streamed or not.
+func Choices(event gjson.Result) (string, Progress) {
+	choice := event.Get("choices.0")
+	switch finish := strings.ToLower(choice.Get("finish_reason").Str); {
+	case !choice.Exists():
+		return "", Unrelated
+	case finish == "":
+		return textOf(choice), Going
+	case isNaturalEnd(finish):
+		return textOf(choice), Finished
 	}
+	return textOf(choice), Limited
+}
+
+// Read is Stream for any API. The reply may be server-sent events, one JSON
+// value a line, or a single value. A nil more never stops the model.
+func (c *Client) Read(ctx context.Context, req Request, decode Decoder, more func(soFar string) bool) (Reply, error) {
 	var reply Reply
-	out := outgoing{method: http.MethodPost, path: call.Path, body: body, manual: call.Manual}
-	err = c.send(ctx, out, func(body io.Reader) (ended bool, err error) {
-		reply, ended, err = c.readReply(body, more)
+	err := c.request(ctx, req, func(body io.Reader) (ended bool, err error) {
+		reply, ended, err = c.readReply(body, decode, more)
 		return ended, err
 	})
 	return reply, err
 }
 
-func encode(body Body) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(struct {
-		Body
-		Stream bool `json:"stream"`
-	}{body, true})
-	return out.Bytes(), err
-}
-
-func (c *Client) readReply(body io.Reader, more func(string) bool) (reply Reply, ended bool, err error) {
+func (c *Client) readReply(body io.Reader, decode Decoder, more func(string) bool) (reply Reply, ended bool, err error) {
 	var text strings.Builder
 	unfinished := errGarbage
 	for raw, err := range events(body) {
@@ -87,23 +109,21 @@ func (c *Client) readReply(body io.Reader, more func(string) bool) (reply Reply,
 			return Reply{}, false, err
 		}
 		event := gjson.ParseBytes(raw)
-		choice := event.Get("choices.0")
-		finish := strings.ToLower(choice.Get("finish_reason").Str)
-		if problem := event.Get("error"); problem.Type != gjson.Null || finish == "error" {
+		if problem := event.Get("error"); problem.Type != gjson.Null || strings.EqualFold(event.Get("choices.0.finish_reason").Str, "error") {
 			return Reply{}, false, c.refused(http.StatusOK, problem.Raw)
 		}
-		if choice.Exists() {
+		piece, progress := decode(event)
+		if progress != Unrelated {
 			unfinished = errUnfinished
 		}
-		piece := textOf(choice)
 		if text.Len()+len(piece) > maxText {
 			return Reply{}, false, errTooLong
 		}
 		text.WriteString(piece)
-		if finish != "" {
-			return Reply{Text: text.String(), Cut: !isNaturalEnd(finish)}, true, nil
+		if progress == Finished || progress == Limited {
+			return Reply{Text: text.String(), Cut: progress == Limited}, true, nil
 		}
-		if piece != "" && !more(text.String()) {
+		if piece != "" && more != nil && !more(text.String()) {
 			return Reply{Text: text.String(), Cut: true}, false, nil
 		}
 	}
@@ -121,7 +141,7 @@ func textOf(choice gjson.Result) string {
 
 func isNaturalEnd(finish string) bool {
 	switch finish {
-	case "stop", "stop_sequence", "eos", "eos_token", "end_turn":
+	case "stop", "stop_sequence", "eos", "eos_token", "end_turn", "tool_calls":
 		return true
 	}
 	return false
