@@ -17,7 +17,7 @@ require (
 	github.com/lucasb-eyer/go-colorful v1.4.1 // indirect
 	github.com/mattn/go-colorable v0.1.14 // indirect
 	github.com/mattn/go-isatty v0.0.20 // indirect
-	github.com/mattn/go-runewidth v0.0.27 // indirect
+	github.com/mattn/go-runewidth v0.0.31 // indirect
 	github.com/neovim/go-client v1.2.1 // indirect
 	github.com/openai/openai-go/v3 v3.105.0 // indirect
 	github.com/rs/zerolog v1.35.1 // indirect
