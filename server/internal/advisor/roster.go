@@ -11,6 +11,7 @@ import (
 	"snek/server/internal/provider"
 	"snek/server/internal/provider/builtin"
 	"snek/server/internal/provider/catalog"
+	"snek/server/internal/provider/pattern"
 )
 
 const builtinName = "builtin"
@@ -25,6 +26,7 @@ type roster struct {
 func builtinRoster(shared Shared) roster {
 	r := roster{log: shared.Log}
 	r.entries[engine.GhostText][engine.Builtin] = catalog.Entry{Name: builtinName, Provider: builtin.New(shared.Index)}
+	r.entries[engine.NextEdit][engine.Builtin] = catalog.Entry{Name: builtinName, Provider: pattern.New(shared.Index, shared.Root)}
 	return r
 }
 
