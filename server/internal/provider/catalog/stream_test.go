@@ -20,11 +20,38 @@ func TestLinesArriveEarlyUntilThereAreEnough(t *testing.T) {
 	endless := mockmodel.Reply{Chunks: []string{"x = ", "1", "\nb", "\n\n", "c\nd"}, Hang: true}
 	everyFormat(t, config.Model{}, replying(endless), func(t *testing.T, r rig) {
 		var early []string
-		got, err := r.Provider.Predict(t.Context(), at("x = ‸"), func(p provider.Prediction) { early = append(early, inserted(p)) })
+		got, err := r.Provider.Predict(t.Context(), at("x = ‸"), func(p provider.Prediction) {
+			if !p.Draft {
+				early = append(early, inserted(p))
+			}
+		})
 		if err != nil || inserted(got) != "1\nb\n\nc" || !slices.Equal(early, []string{"1", "1\nb"}) {
 			t.Errorf("got %q, then %q, %v", early, inserted(got), err)
 		}
 	})
+}
+
+func TestDraftsComeBeforeTheFirstLine(t *testing.T) {
+	for _, c := range []struct {
+		name, provider string
+		chunks, want   []string
+	}{
+		{"plain", "fim", []string{"a", " + b", "\n", "c"}, []string{"a", "a + b"}},
+		{"echo", "fim", []string{"to", "tal = ", "a", "\n"}, []string{"a"}},
+		{"fence", "fim", []string{"``", "`go", "\na"}, nil},
+		{"chat", "chat", []string{"Here", " it is:"}, nil},
+	} {
+		var drafts []string
+		r := start(t, c.provider, config.Model{}, replying(mockmodel.Reply{Chunks: c.chunks}))
+		_, err := r.Provider.Predict(t.Context(), at("total = ‸"), func(p provider.Prediction) {
+			if p.Draft {
+				drafts = append(drafts, inserted(p))
+			}
+		})
+		if err != nil || !slices.Equal(drafts, c.want) {
+			t.Errorf("%s: got %q, %v", c.name, drafts, err)
+		}
+	}
 }
 
 func TestHalfLineIsDropped(t *testing.T) {

@@ -5,20 +5,16 @@ package ghost
 import (
 	"cmp"
 	"context"
-	"strings"
 
 	"snek/server/internal/config"
 	"snek/server/internal/model"
 	"snek/server/internal/provider"
 	"snek/server/internal/provider/prompt"
-	"snek/server/internal/provider/trim"
 )
 
 const (
 	defaultMaxTokens = 256
 	defaultMaxLines  = 12
-	// recheckBytes is how far a line may grow before it is checked for a loop.
-	recheckBytes = 64
 )
 
 // A Question is a rendered prompt.
@@ -47,43 +43,22 @@ func (p Provider) Predict(ctx context.Context, req provider.Request, early func(
 	if err != nil {
 		return provider.Prediction{}, err
 	}
-	question, err := p.Format(req, model.Body{Model: name, MaxTokens: p.maxTokens(req), Temperature: new(p.temperature(req))})
+	question, err := p.Format(req, p.Sampling(req, name))
 	if err != nil {
 		return provider.Prediction{}, err
 	}
 	question.Call.Manual = req.Manual
-	site := trim.Site{
-		Before: question.Parts.Before, After: question.Parts.After,
-		Language: req.File.Language, Indent: req.File.Doc.IndentNear(req.Cursor),
-		MaxLines: cmp.Or(max(p.Completion.MaxLines, 0), defaultMaxLines),
-		Stops:    question.Stops, Chat: len(question.Call.Body.Messages) > 0,
-	}
-
-	shown, checked := "", 0
-	reply, err := p.Client.Stream(ctx, question.Call, func(soFar string) bool {
-		if fresh := soFar[checked:]; len(fresh) < recheckBytes && !strings.Contains(fresh, "\n") {
-			return true
-		}
-		checked = len(soFar)
-		certain, enough := site.Clean(soFar, trim.Open)
-		if !enough && early != nil && len(certain) > len(shown) && strings.HasPrefix(certain, shown) {
-			shown = certain
-			early(provider.Ghost(req, shown))
-		}
-		return !enough
-	})
+	reading := p.read(req, question, early)
+	reply, err := p.Client.Stream(ctx, question.Call, func(soFar string) bool { return reading.more(soFar, 0) })
 	if err != nil {
 		return provider.Prediction{}, err
 	}
-	end := trim.Finished
-	if reply.Cut {
-		end = trim.Open
-	}
-	insert, _ := site.Clean(reply.Text, end)
-	if !strings.HasPrefix(insert, shown) {
-		insert = shown // what is on screen is never taken back
-	}
-	return provider.Ghost(req, insert), nil
+	return reading.finish(reply, 0), nil
+}
+
+// Sampling returns the settings with which the named model is asked.
+func (p Provider) Sampling(req provider.Request, name string) model.Body {
+	return model.Body{Model: name, MaxTokens: p.maxTokens(req), Temperature: new(p.temperature(req))}
 }
 
 // maxTokens returns the lower of the caps that are set.

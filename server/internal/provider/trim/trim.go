@@ -63,6 +63,21 @@ func (s Site) Clean(reply string, end End) (insert string, enough bool) {
 	return prompt.Unescape(insert), enough || looping || d.whole
 }
 
+// Start returns what an unfinished first line will probably begin with, or "" when it is too
+// early to tell. It is for comparing with what the user types, never for showing.
+func (s Site) Start(reply string) string {
+	bare, line := unindent(reply), lastLine(s.Before)
+	if s.Chat || strings.Contains(reply, "\n") || strings.HasPrefix(bare, "`") || strings.HasPrefix(unindent(line), bare) {
+		return ""
+	}
+	d := draft{text: reply}
+	s.dropEcho(&d)
+	if isBlank(line) {
+		return s.indenter().first(line, d.text)
+	}
+	return d.text
+}
+
 // A draft is a reply on its way through the rules. Until it is whole, it holds only complete lines.
 type draft struct {
 	text  string
