@@ -10,11 +10,15 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"snek/server/internal/gather"
 	"snek/server/internal/history"
 	"snek/server/internal/index"
 	"snek/server/internal/model"
 	"snek/server/internal/privacy"
 	"snek/server/internal/provider"
+	"snek/server/internal/session"
+	"snek/server/internal/stats"
+	"snek/server/internal/terminal"
 	"snek/server/internal/text"
 )
 
@@ -25,7 +29,11 @@ type Shared struct {
 	Gate  *privacy.Gate
 	Index *index.Index
 	Pool  *model.Pool
-	Log   zerolog.Logger
+	// Sessions, Terminals and Stats may be nil.
+	Sessions  *session.Store
+	Terminals *terminal.Registry
+	Stats     *stats.Store
+	Log       zerolog.Logger
 }
 
 // An Advisor serves one editor. Its methods are safe for concurrent use.
@@ -35,16 +43,18 @@ type Advisor struct {
 	// changed gets each new status, with a notice when the user should be told.
 	changed func(status Status, notice string)
 
-	// mu guards the fields below. The slices are replaced, never written in place.
+	// mu guards the fields below.
 	mu      sync.Mutex
 	roster  roster
 	open    []openFile
 	history history.Log
 	outage  outage
+	// gatherers holds one for each goal that has a model, once it has been needed.
+	gatherers [2]*gather.Gatherer
 }
 
 type openFile struct {
-	text.File
+	gather.Buffer
 	// outside is set for a file that is not the workspace's. It is in no other file's prompt.
 	outside bool
 }
@@ -58,15 +68,16 @@ func New(ctx context.Context, shared Shared, changed func(status Status, notice 
 func (a *Advisor) Opened(file text.File, outside bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.open = slices.Concat([]openFile{{file, outside}}, a.open)
+	a.open = slices.Insert(a.open, 0, openFile{gather.Buffer{File: file}, outside})
 	a.roster.observe(func(o provider.Observer) { o.Opened(file) })
+	a.prepare()
 }
 
 // Changed records an edit to an open file.
 func (a *Advisor) Changed(change text.Change) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.touch(change.After)
+	a.touch(change.After, change.Edit.Start+len(change.Edit.Text))
 	a.history = a.history.Record(change)
 	a.roster.observe(func(o provider.Observer) { o.Changed(change) })
 }
@@ -75,14 +86,18 @@ func (a *Advisor) Changed(change text.Change) {
 func (a *Advisor) Moved(file text.File, cursor int) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.touch(file)
+	a.touch(file, cursor)
 	a.history = a.history.Move(file, cursor, time.Now())
+	a.prepare()
 }
 
 // touch makes a file the most recently used.
-func (a *Advisor) touch(file text.File) {
-	if at := a.find(file.URI); at > 0 || at == 0 && a.open[0].File != file {
-		a.open = slices.Concat([]openFile{{file, a.open[at].outside}}, a.open[:at], a.open[at+1:])
+func (a *Advisor) touch(file text.File, cursor int) {
+	if at := a.find(file.URI); at >= 0 {
+		touched := a.open[at]
+		touched.File, touched.Cursor = file, cursor
+		copy(a.open[1:], a.open[:at])
+		a.open[0] = touched
 	}
 }
 
@@ -106,6 +121,9 @@ func (a *Advisor) remove(uri string, forget bool) {
 	if forget || a.open[at].outside {
 		a.history = a.history.Forget(uri)
 	}
-	a.open = slices.Concat(a.open[:at], a.open[at+1:])
+	if forget {
+		clear(a.gatherers[:])
+	}
+	a.open = slices.Delete(a.open, at, at+1)
 	a.roster.observe(func(o provider.Observer) { o.Closed(uri) })
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"snek/server/internal/engine"
+	"snek/server/internal/gather"
 	"snek/server/internal/model"
 	"snek/server/internal/privacy"
 	"snek/server/internal/provider"
@@ -20,9 +21,17 @@ import (
 func (a *Advisor) Predict(ctx context.Context, ask engine.Ask, early func(provider.Prediction)) (provider.Prediction, error) {
 	a.mu.Lock()
 	entry, log, req := a.roster.entries[ask.Quest.Goal][ask.Lane], a.roster.log, a.request(ask)
+	var gatherer *gather.Gatherer
+	var query gather.Query
+	if ask.Lane == engine.Model && entry.Provider != nil {
+		gatherer, query = a.gatherer(ask.Quest.Goal), a.query(ask.Quest.Goal, req)
+	}
 	a.mu.Unlock()
 	if entry.Provider == nil {
 		return provider.Prediction{}, nil
+	}
+	if gatherer != nil {
+		req.Context = gatherer.Gather(ctx, query)
 	}
 	began := time.Now()
 	prediction, err := a.consult(ctx, entry, req, func(part provider.Prediction) { early(vet(req, part)) })
@@ -114,6 +123,7 @@ func (a *Advisor) Report(report engine.Report) {
 	a.mu.Lock()
 	entry := a.roster.entries[report.Offer.Goal][report.Offer.Lane]
 	a.mu.Unlock()
+	a.shared.Stats.Record(entry.Name, report)
 	if listener, ok := entry.Provider.(provider.Listener); ok && !report.Again {
 		listener.Feedback(report.Offer.Prediction, report.Outcome)
 	}

@@ -7,8 +7,8 @@ import (
 	"snek/server/internal/text"
 )
 
-// prose is the language of a snippet that is not code.
-const prose = "markdown"
+// Prose is the language of a snippet that is not code.
+const Prose = "markdown"
 
 // Comment returns one line as a comment in a language, with its newline.
 func Comment(language, line string) string {
@@ -58,7 +58,7 @@ func underComment(current text.File) func(provider.Snippet) string {
 	return func(s provider.Snippet) string {
 		var out strings.Builder
 		out.WriteString(Comment(current.Language, s.Path))
-		if s.Language != prose {
+		if s.Language != Prose {
 			return out.String() + Described(s) + "\n"
 		}
 		for line := range strings.Lines(s.Description + "\n" + s.Text) {

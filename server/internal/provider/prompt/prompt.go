@@ -4,7 +4,6 @@
 package prompt
 
 import (
-	"cmp"
 	"errors"
 	"strings"
 
@@ -47,13 +46,11 @@ type Parts struct {
 
 // Build fits a request into a budget of tokens; 0 means the default.
 func Build(req provider.Request, tokens int, layout Layout) (Parts, error) {
-	room := cmp.Or(tokens, defaultTokens)*bytesPerToken - layout.Fixed
+	room := Bytes(tokens) - layout.Fixed
 	if room < 2*minRoom {
 		return Parts{}, errors.New("the prompt's budget leaves no room for code: raise model.context_tokens")
 	}
-	// The file keeps half of the room, or what it needs of that half.
-	reserved := min(room/2, roundUp(req.File.Doc.Len()+minRoom, room/8))
-	parts, used := fitContext(req.Context, room-reserved, layout)
+	parts, used := fitContext(req.Context, room-fileShare(room, req.File.Doc), layout)
 	parts.Before, parts.After = window(req.File.Doc, req.Cursor, room-used, layout.PrefixOnly)
 	return parts, nil
 }
@@ -88,7 +85,7 @@ func conventions(messages []provider.Message) provider.Snippet {
 	for i, message := range messages {
 		contents[i] = message.Content
 	}
-	return provider.Snippet{Path: "CONVENTIONS.md", Language: prose, Text: strings.Join(contents, "\n")}
+	return provider.Snippet{Path: "CONVENTIONS.md", Language: Prose, Text: strings.Join(contents, "\n")}
 }
 
 // fit renders as much of the start of s as takes at most room bytes, or nothing.

@@ -1,0 +1,38 @@
+package gather
+
+import (
+	"strings"
+
+	"snek/server/internal/privacy"
+	"snek/server/internal/provider"
+	"snek/server/internal/text"
+)
+
+// Text is masked with its surroundings and cut afterwards: half a key is not recognised.
+
+// maskedHead returns at most limit bytes from the start of s.
+func maskedHead(s string, limit int) string {
+	return clip(privacy.Mask(s[:min(len(s), limit+privacy.MaskReach)]), limit)
+}
+
+// maskedRange returns a copy of a part of s.
+func maskedRange(s string, start, end int) string {
+	from := max(start-privacy.MaskReach, 0)
+	return strings.Clone(privacy.Mask(s[from:min(end+privacy.MaskReach, len(s))])[start-from : end-from])
+}
+
+// maskedLines returns at most limit bytes of a document's lines from first up to end.
+func maskedLines(doc text.Doc, first, end, limit int) string {
+	start := doc.LineStart(first)
+	size := min(max(doc.LineStart(end)-start, 0), limit+1)
+	from := max(start-privacy.MaskReach, 0)
+	return clip(maskedRange(doc.Slice(from, start+size+privacy.MaskReach), start-from, start-from+size), limit)
+}
+
+// excerpt returns the lines of a file between two offsets.
+func excerpt(path, content string, start, end int) provider.Snippet {
+	first, masked := strings.Count(content[:start], "\n"), maskedRange(content, start, end)
+	return provider.Snippet{
+		Path: strings.Clone(path), Language: text.LanguageOf(path), StartLine: first, EndLine: first + countLines(masked), Text: masked,
+	}
+}

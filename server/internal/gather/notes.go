@@ -1,0 +1,4 @@
+package gather
+
+type Diagnostics struct{}
+type Scope struct{}

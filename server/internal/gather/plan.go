@@ -1,0 +1,163 @@
+package gather
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"snek/server/internal/provider"
+	"snek/server/internal/provider/prompt"
+)
+
+// minPiece is the least that is worth keeping of an item that does not fit.
+const minPiece = 96
+
+// A finding is what one source gave a request.
+type finding struct {
+	items []Item
+	late  bool
+}
+
+func (f finding) equal(other finding) bool {
+	same := len(f.items) > 0 && len(f.items) == len(other.items) && &f.items[0] == &other.items[0]
+	return f.late == other.late && (same || slices.Equal(f.items, other.items))
+}
+
+// limits are all that a plan depends on besides the findings.
+type limits struct {
+	room     int
+	language string
+}
+
+func (l limits) cost(item Item, text string) int {
+	if text == "" {
+		return 0
+	}
+	if item.Role != "" {
+		return prompt.MessageCost(text, l.language)
+	}
+	item.Text = text
+	return prompt.Cost(item.Snippet, l.language)
+}
+
+// A plan is the budgeter's choice among findings. It is immutable once made.
+type plan struct {
+	limits
+	found []finding
+	// kept is the text that goes out, by source and item.
+	kept    [][]string
+	used    int
+	context provider.Context
+}
+
+// newPlan serves the user's own rules and pins first, then gives each other source its share, then hands out what is left.
+func newPlan(rows []row, found []finding, l limits) *plan {
+	p := &plan{limits: l, found: found, kept: make([][]string, len(found))}
+	var chosen, automatic []int
+	wanted := 0
+	for i, f := range found {
+		p.kept[i] = make([]string, len(f.items))
+		switch {
+		case len(f.items) == 0:
+		case rows[i].rank > chosenByUser:
+			automatic = append(automatic, i)
+		default:
+			chosen = append(chosen, i)
+			for _, item := range f.items {
+				wanted += l.cost(item, item.Text)
+			}
+		}
+	}
+	limit := l.room
+	if wanted > l.room {
+		// Not all can go, so the newest of each kind comes first, and the other sources keep a quarter.
+		limit -= l.room / 4
+		for _, i := range chosen {
+			p.fill(i, 1, limit/len(chosen))
+		}
+	}
+	for _, i := range chosen {
+		p.fill(i, len(found[i].items), limit-p.used)
+	}
+	slices.SortFunc(automatic, func(a, b int) int { return cmp.Compare(rows[a].rank, rows[b].rank) })
+	for _, i := range automatic {
+		p.fill(i, len(found[i].items), min(l.room*rows[i].share/100, l.room-p.used))
+	}
+	for _, i := range automatic {
+		p.fill(i, len(found[i].items), l.room-p.used)
+	}
+	p.context = p.render()
+	return p
+}
+
+// fill spends up to room more on a source's first count items. Only the most wanted one is ever cut.
+func (p *plan) fill(source, count, room int) {
+	for n, item := range p.found[source].items[:count] {
+		had := p.cost(item, p.kept[source][n])
+		text := item.Text
+		if p.cost(item, text) > had+room && item.Brief != "" {
+			text = item.Brief
+		}
+		if n == 0 {
+			text = p.cut(item, text, had+room)
+		}
+		if more := p.cost(item, text) - had; more > 0 && more <= room {
+			p.kept[source][n], p.used, room = text, p.used+more, room-more
+		}
+	}
+}
+
+// cut returns as much of the start of text as fits, in whole lines if it can.
+func (p *plan) cut(item Item, text string, room int) string {
+	for cost := p.cost(item, text); cost > room; cost = p.cost(item, text) {
+		keep := min(len(text)*room/cost, len(text)-1)
+		if keep < minPiece {
+			return ""
+		}
+		text = clip(text, keep)
+	}
+	return text
+}
+
+// clip returns at most limit bytes from the start of s: whole lines, unless that loses half.
+func clip(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	if end := strings.LastIndexByte(s[:limit], '\n'); end >= limit/2 {
+		return s[:end+1]
+	}
+	return strings.ToValidUTF8(s[:limit], "")
+}
+
+// ordered returns the numbers of a source's items, in their order in the prompt.
+func (p *plan) ordered(source int) []int {
+	items := p.found[source].items
+	numbers := make([]int, len(items))
+	for n := range numbers {
+		numbers[n] = n
+	}
+	slices.SortStableFunc(numbers, func(a, b int) int { return cmp.Compare(items[a].Order, items[b].Order) })
+	return numbers
+}
+
+func (p *plan) render() (context provider.Context) {
+	for source, f := range p.found {
+		for _, n := range p.ordered(source) {
+			switch item, text := f.items[n], p.kept[source][n]; {
+			case text == "":
+			case item.Role != "":
+				context.Messages = append(context.Messages, provider.Message{Role: item.Role, Content: text})
+			default:
+				if text != item.Text {
+					item.EndLine = min(item.EndLine, item.StartLine+countLines(text))
+				}
+				item.Text = text
+				context.Snippets = append(context.Snippets, item.Snippet)
+			}
+		}
+	}
+	return context
+}
+
+func countLines(s string) int { return strings.Count(strings.TrimSuffix(s, "\n"), "\n") + 1 }

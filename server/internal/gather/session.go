@@ -1,0 +1,46 @@
+package gather
+
+import (
+	"context"
+	"slices"
+
+	"snek/server/internal/provider"
+	"snek/server/internal/provider/prompt"
+)
+
+// reasonExcluded is why an excluded file's part is Withheld.
+const reasonExcluded = "its file is excluded"
+
+// rules are the session's conventions. The newest is the most wanted.
+type rules struct{ *Workspace }
+
+func (r rules) Key(*Query) any { return r.Sessions.Snapshot() }
+
+func (r rules) Collect(_ context.Context, q *Query) (items []Item) {
+	for n, message := range slices.Backward(r.Sessions.Snapshot().Messages) {
+		text := maskedHead(message.Content, prompt.Bytes(q.Tokens))
+		items = append(items, Item{Role: message.Role, Order: n, Snippet: provider.Snippet{Text: text}})
+	}
+	return items
+}
+
+// pins are the session's pinned code. The newest is the most wanted.
+type pins struct{ *Workspace }
+
+func (p pins) Key(*Query) any { return p.Sessions.Snapshot() }
+
+func (p pins) Collect(_ context.Context, q *Query) []Item {
+	var items, withheld []Item
+	for n, pin := range slices.Backward(p.Sessions.Snapshot().Pins) {
+		item := Item{Order: n, Snippet: provider.Snippet{Path: pin.Path, StartLine: pin.StartLine, EndLine: pin.EndLine}}
+		if p.Excludes(pin.Path) {
+			item.Withheld = reasonExcluded
+			withheld = append(withheld, item)
+			continue
+		}
+		item.URI, item.Language, item.Description = pin.URI, pin.Language, prompt.Label(pin.Description)
+		item.Text = maskedHead(pin.Code, prompt.Bytes(q.Tokens))
+		items = append(items, item)
+	}
+	return append(items, withheld...)
+}

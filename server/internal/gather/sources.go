@@ -1,0 +1,44 @@
+package gather
+
+import (
+	"context"
+
+	"github.com/rs/zerolog"
+
+	"snek/server/internal/index"
+	"snek/server/internal/session"
+	"snek/server/internal/terminal"
+)
+
+// A Workspace is what sources draw on, as one editor may see it.
+type Workspace struct {
+	// Root is the absolute path.
+	Root      string
+	Index     *index.Index
+	Sessions  *session.Store
+	Terminals *terminal.Registry
+	// Excludes judges a path relative to Root from memory. When its answers change, make a new Gatherer.
+	Excludes func(path string) bool
+	Log      zerolog.Logger
+}
+
+// chosenByUser is the rank of the sources that are served before any share is given.
+const chosenByUser = 0
+
+// A row is a source with its claim on the budget.
+type row struct {
+	name   string
+	source Source
+	// rank orders the claims, the lowest first, and share is the percentage of the room that each gets at first.
+	rank, share int
+}
+
+// New returns a gatherer that lives until ctx ends. A next-edit model gets recent edits from its own format.
+func New(ctx context.Context, w *Workspace, nextEdit bool) *Gatherer {
+	// The rows are in the prompt's order: what changes least comes first.
+	rows := []row{
+		{"rules", rules{w}, chosenByUser, 0},
+		{"pins", pins{w}, chosenByUser, 0},
+	}
+	return newGatherer(ctx, w, rows)
+}
