@@ -21,6 +21,7 @@ local PING_BYTES, STUCK_BYTES = 2 ^ 20, 2 ^ 26
 ---@field epoch integer rises with each connection; text sent in an earlier one is gone
 ---@field status table<string, string> the daemon's last snek/statusChanged
 ---@field problem? string why there is no connection
+---@field stopped? boolean whether the daemon left on purpose
 ---@field private failures integer
 ---@field private retry_at integer
 ---@field private unanswered integer bytes sent since the last answered ping
@@ -34,12 +35,16 @@ M.by_root = {}
 ---@type table<string, fun(params: any, client: snek.Client)>
 M.handlers = {}
 
---- Runs when a connection is lost, and again when it is time to retry.
----@type fun()
+--- Runs when a connection is lost, and again, with true, when it is time to make another.
+---@type fun(retry: boolean)
 M.on_change = function() end
 
 M.handlers["window/showMessage"] = function(params)
   notice.warn(params.message)
+end
+
+M.handlers["snek/stopping"] = function(_, client)
+  client.stopped = true
 end
 
 M.handlers["snek/statusChanged"] = function(status, client)
@@ -57,7 +62,15 @@ function Client:fail(problem, lasting)
   if before < FAILURES_BEFORE_NOTICE and self.failures >= FAILURES_BEFORE_NOTICE then
     notice.warn("snek: " .. problem)
   end
-  self.retry_at = vim.uv.now() + math.min(FIRST_RETRY_MS * 4 ^ (self.failures - 1), LAST_RETRY_MS)
+  local pause = math.min(FIRST_RETRY_MS * 4 ^ (self.failures - 1), LAST_RETRY_MS)
+  self.retry_at = vim.uv.now() + pause
+  -- Once the user has been told, only their typing tries again.
+  if self.failures <= FAILURES_BEFORE_NOTICE and not lasting then
+    vim.defer_fn(function()
+      self.retry_at = 0
+      M.on_change(true)
+    end, pause)
+  end
 end
 
 --- Connects without blocking, unless it is too soon after a failure.
@@ -71,7 +84,7 @@ function Client:connect()
     self:fail(missing --[[@as string]], true)
     return false
   end
-  self.epoch, self.unanswered = self.epoch + 1, 0
+  self.epoch, self.unanswered, self.stopped = self.epoch + 1, 0, false
   local epoch, began = self.epoch, vim.uv.now()
   local started, rpc = pcall(require("vim.lsp.rpc").start, { shim, "--workspace-dir", self.root }, {
     notification = function(method, params)
@@ -87,8 +100,12 @@ function Client:connect()
       if vim.uv.now() - began > HEALTHY_MS and self.connected then
         self.failures = 0
       end
-      self:fail("the daemon stopped; see :checkhealth snek")
-      M.on_change()
+      if self.stopped then
+        self:disconnect()
+      else
+        self:fail("the daemon keeps stopping; see :checkhealth snek")
+      end
+      M.on_change(false)
     end),
   })
   if not started then
@@ -147,7 +164,7 @@ end
 --- Ends the connection. The next use starts another at once.
 function Client:disconnect()
   local rpc = self.rpc
-  self.rpc, self.connected, self.failures, self.retry_at = nil, false, 0, 0
+  self.rpc, self.connected, self.failures, self.retry_at, self.status = nil, false, 0, 0, {}
   if rpc then
     rpc.terminate()
   end

@@ -61,6 +61,28 @@ local function check_keys(keys, problems)
   end
 end
 
+--- Returns the plugin option that a name is a slip of the fingers away from.
+---@param name any
+---@return string?
+local function misspelt(name)
+  local function letters(word)
+    return (tostring(word):lower():gsub(".", "%0\n"))
+  end
+  for option in pairs(types) do
+    local changed = 0
+    ---@diagnostic disable-next-line: deprecated
+    local hunks = (vim.text.diff or vim.diff)(letters(name), letters(option), { result_type = "indices" })
+    for _, hunk in
+      ipairs(hunks --[[@as integer[][] ]])
+    do
+      changed = changed + hunk[2] + hunk[4]
+    end
+    if changed <= 2 and name ~= "model" then
+      return option
+    end
+  end
+end
+
 --- Replaces the options. A faulty one keeps its default.
 ---@param given table<string, any>
 ---@return string[] problems
@@ -68,7 +90,10 @@ function M.set(given)
   local options, settings, problems = vim.deepcopy(defaults), {}, {}
   for name, value in pairs(given) do
     if not types[name] then
-      if pcall(vim.json.encode, value) then
+      local meant = misspelt(name)
+      if meant then
+        table.insert(problems, ('unknown option "%s": did you mean "%s"?'):format(name, meant))
+      elseif pcall(vim.json.encode, value) then
         settings[name] = value
       else
         table.insert(problems, ("option %s must be plain data, with no function in it"):format(name))

@@ -55,7 +55,7 @@ end
 ---@param group string
 ---@return vim.api.keyset.set_extmark
 local function inline(text, group)
-  return { virt_text = { { text, group } }, virt_text_pos = "inline", hl_mode = "combine" }
+  return { virt_text = { { text, group } }, virt_text_pos = "inline" }
 end
 
 ---@param s snek.Suggestion

@@ -56,7 +56,9 @@ function M.start()
   for _, connection in pairs(client.by_root) do
     connection:disconnect()
   end
-  client.on_change = suggestion.refresh
+  client.on_change = function(retry)
+    report_soon(retry and "active" or "passive")
+  end
   mirror.on_change = function()
     report_soon("passive")
   end

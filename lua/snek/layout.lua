@@ -79,7 +79,9 @@ function M.ghost(text, row, col)
   local info = vim.fn.getwininfo(vim.api.nvim_get_current_win())[1]
   local width, wrap = math.max(info.width - info.textoff, 2), vim.wo.wrap
   local column = vim.fn.strdisplaywidth(vim.api.nvim_buf_get_text(0, row, 0, row, col, {})[1])
-  local room = width - (wrap and column % width or column - vim.fn.winsaveview().leftcol)
+  -- Without wrapping, text that came nearer the edge would scroll the window sideways.
+  local margin = 1 + vim.api.nvim_get_option_value("sidescrolloff", {})
+  local room = width - (wrap and column % width or column - vim.fn.winsaveview().leftcol + margin)
   local rows_left = info.height - vim.fn.winline()
   local first, rows, used = "", {}, 0
   for line in vim.gsplit(text, "\n", { plain = true }) do

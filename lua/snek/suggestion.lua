@@ -173,19 +173,25 @@ function failure.on_arrival()
   M.refresh()
 end
 
+--- Tells whether a suggestion was made for a buffer as it is now, or is an edit to another file.
+---@param params table
+---@param file snek.Mirror
+---@return boolean
+local function is_fresh(params, file)
+  if params.uri ~= file.uri then
+    return params.kind == "edit" and not file.changed
+  end
+  return params.version == file.version and not file.changed
+end
+
 client.handlers["snek/suggestion"] = function(params, from)
   local file = mirror.by_buffer[vim.api.nvim_get_current_buf()]
   if not params.edits[1] then
     held = held and held.file.client ~= from and held or nil
-  elseif
-    not file
-    or file.client ~= from
-    or file.changed
-    or params.uri == file.uri and params.version ~= file.version
-  then
-    return -- The daemon answers the newer text next.
-  else
+  elseif file and file.client == from and is_fresh(params, file) then
     held = adopt(params, file)
+  else
+    return -- The daemon answers the newer text next.
   end
   M.refresh()
 end

@@ -90,7 +90,7 @@ end
 function M.trigger(kind)
   M.report()
   local file = current_file()
-  if not file or not file:is_open() or file.excluded then
+  if not file or not file:is_open() or file.excluded or mirror.is_too_long(file.buf, vim.fn.line(".") - 1) then
     return false
   end
   file.client:notify("snek/trigger", { view = describe(file), kind = kind })

@@ -24,7 +24,11 @@ func TestEachProviderReachesItsEndpointWithTheKey(t *testing.T) {
 			wantServed(t, box.Connect())
 			request := model.Requests()[0]
 			want(t, "path", request.Path, path)
-			want(t, "model", request.Field("model"), mockmodel.Model)
+			name := mockmodel.Model
+			if provider == "codestral" {
+				name = "codestral-latest"
+			}
+			want(t, "model", request.Field("model"), name)
 			want(t, "authorization", request.Header.Get("Authorization"), "Bearer made-up-key")
 		})
 	}
@@ -154,9 +158,8 @@ func TestTheBuiltinPredictorFollowsTheWorkspaceOnDisk(t *testing.T) {
 	client := box.Connect()
 	wantLearnt := func(cue, rest string) {
 		t.Helper()
-		doc := client.Open("main.py", "")
+		doc := client.Open("main.py", cue+harness.Cursor)
 		harness.Eventually(t, "a suggestion after "+cue, func() bool {
-			doc.Type("\n" + cue)
 			return strings.HasPrefix(doc.Inline(), rest)
 		})
 	}

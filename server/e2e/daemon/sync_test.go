@@ -35,7 +35,7 @@ func TestPositionsCountInTheNegotiatedEncoding(t *testing.T) {
 		"nothing offered": {nil, "utf-16", 2},
 		"only UTF-16":     {[]string{"utf-16"}, "utf-16", 2},
 		"UTF-8":           {[]string{"utf-8", "utf-16"}, "utf-8", 4},
-		"only UTF-32":     {[]string{"utf-32"}, "utf-16", 2},
+		"only UTF-32":     {[]string{"utf-32"}, "utf-32", 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			box, model := start(t, harness.Knows("😀y‸_then"))

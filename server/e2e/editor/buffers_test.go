@@ -24,7 +24,11 @@ func TestAcceptKeepsAFilesBytes(t *testing.T) {
 			box.Model(harness.Knows("café = ‸1"))
 			box.Write("menu.txt", c.saved)
 			editor := box.Edit(harness.Config{File: "other.txt"})
-			editor.Command("edit ++bad=keep menu.txt | set noreadonly")
+			encoding := "utf-8"
+			if name == "Latin-1" {
+				encoding = "latin1"
+			}
+			editor.Command("edit ++bad=keep ++enc=" + encoding + " menu.txt | set noreadonly")
 			editor.Type("GA ")
 			editor.WantGhost("1")
 			editor.Press("<Tab>")
@@ -60,7 +64,7 @@ func TestLineEndsChangeNeitherThePromptNorTheFile(t *testing.T) {
 
 func TestUnnamedBuffersStayDistinct(t *testing.T) {
 	editor, _ := edit(t, harness.Config{}, "first\nx = ‸1", "second\nx = ‸2")
-	editor.Press(":enew<CR>ifirst<CR>x =<C-C>")
+	editor.Press(":enew<CR>ifirst<CR>x =<Esc>")
 	first := editor.Eval("vim.fn.bufnr()")
 	editor.Press(":enew<CR>isecond<CR>x = ")
 	editor.WantGhost("2")
@@ -118,8 +122,10 @@ func TestRequestsStaySmallInsideAHugeLine(t *testing.T) {
 	model.Handle(mockmodel.Always(""))
 	editor.Press("f@s")
 	editor.Type("total = ")
-	editor.Press("<Plug>(snek-trigger)")
-	model.Asked("item, total = ")
+	editor.Want(`require("snek").trigger()`, "false")
+	editor.Press("<Esc>o")
+	editor.Type("short = ")
+	model.Asked("short = ")
 	for _, request := range model.Requests() {
 		if len(request.Raw) > 16<<10 {
 			t.Fatalf("a request has %d bytes", len(request.Raw))

@@ -50,7 +50,7 @@ func TestSnekLogOpensTheDaemonsLog(t *testing.T) {
 	box := harness.New(t)
 	editor := box.Edit(harness.Config{})
 	editor.Press(":Snek log<CR>")
-	first, _, _ := strings.Cut(box.Log(), "\n")
+	first, _, _ := strings.Cut(box.Run("log"), "\n")
 	editor.Want("vim.fn.getline(1)", first)
 }
 
@@ -59,7 +59,7 @@ func TestSnekRestartStartsANewDaemon(t *testing.T) {
 	box := harness.New(t)
 	box.Model(harness.Knows("unsaved\n" + sum))
 	editor := box.Edit(harness.Config{})
-	editor.Press("iunsaved<CR><C-C>")
+	editor.Press("iunsaved<CR><Esc>")
 	old := box.Daemon()
 	editor.Press(":Snek restart<CR>")
 	box.WantGone(old)

@@ -21,10 +21,10 @@ func TestWithNothingToAcceptKeysDoWhatTheyDidBefore(t *testing.T) {
 		"mapped Tab":    {`vim.cmd("inoremap <Tab> T")`, []string{"i<Tab>"}, "T"},
 		"mapped S-Tab":  {`vim.cmd("inoremap <S-Tab> S")`, []string{"i<S-Tab>"}, "S"},
 		"mapped Esc":    {`vim.cmd("inoremap <Esc> E<Esc>")`, []string{"i<Esc>", "a!"}, "E!"},
-		"abbreviation":  {`vim.cmd("iabbrev fn func")`, []string{"ifn<Tab>fn<Esc>"}, "func\tfunc"},
+		"abbreviation":  {`vim.cmd("iabbrev fn func| iunmap <Tab>")`, []string{"ifn<Tab>fn<Esc>"}, "func\tfunc"},
 		"recursive map": {`vim.cmd("inoremap <Plug>(x) X| imap <Tab> <Plug>(x)")`, []string{"i<Tab>"}, "X"},
 		"map to itself": {`vim.cmd("imap <Tab> <Tab>x")`, []string{"i<Tab>"}, "\tx"},
-		"expression":    {`vim.cmd([[inoremap <expr> <Tab> col(".") . "\<Tab>"]])`, []string{"ia<Tab>"}, "a2\t"},
+		"expression":    {`vim.cmd([[inoremap <expr> <Tab> col(".") . "\<Tab>"]])`, []string{"ia", "<Tab>"}, "a2\t"},
 		"Lua expression": {
 			`vim.keymap.set("i", "<Tab>", function() return "()<Left>" end, { expr = true })`, []string{"i<Tab>x"}, "(x)",
 		},

@@ -104,6 +104,7 @@ func TestAStoppedDaemonNeverHoldsUpTheEditor(t *testing.T) {
 	editor.Type("Gostill typing")
 	editor.Want(`vim.fn.getline(".")`, "still typing")
 	harness.Check(t, editor.Quit())
+	box.Signal(syscall.SIGCONT)
 }
 
 func TestAHungModelLeaksNothing(t *testing.T) {

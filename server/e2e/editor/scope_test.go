@@ -35,7 +35,10 @@ func TestTriggerBringsBackADismissedSuggestion(t *testing.T) {
 }
 
 func TestAFiletypeCanBeTurnedOff(t *testing.T) {
-	editor, model := edit(t, harness.Config{File: "notes.md", Setup: "filetypes = { markdown = false }"}, sum)
+	t.Parallel()
+	box := harness.New(t)
+	model := box.Model(harness.Knows(sum))
+	editor := box.Launch(harness.Config{File: "notes.md", Setup: "filetypes = { markdown = false }"})
 	editor.Press("i")
 	wantSilence(t, editor, model)
 	editor.Press("<Esc>:edit main.py<CR>")

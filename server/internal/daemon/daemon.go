@@ -72,8 +72,16 @@ func Run(ctx context.Context, at endpoint.Endpoint, version string) error {
 
 func (d *daemon) accept(ctx context.Context, listener net.Listener) {
 	served := d.shared.served(d.version, d.methods())
+	serving, hangUp := context.WithCancel(context.WithoutCancel(ctx))
 	var open sync.WaitGroup
-	defer open.Wait()
+	defer func() {
+		// An editor that is not told takes the end for a crash, and starts another daemon.
+		for _, connection := range d.connected() {
+			connection.Notify("snek/stopping", struct{}{})
+		}
+		hangUp()
+		open.Wait()
+	}()
 	for ctx.Err() == nil {
 		conn, err := listener.Accept()
 		if err != nil {
@@ -84,7 +92,7 @@ func (d *daemon) accept(ctx context.Context, listener net.Listener) {
 			continue
 		}
 		d.mu.Lock()
-		connection := lsp.Serve(ctx, conn, served)
+		connection := lsp.Serve(serving, conn, served)
 		d.connections[connection] = struct{}{}
 		d.idle.Stop()
 		d.mu.Unlock()

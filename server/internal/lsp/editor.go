@@ -61,6 +61,7 @@ func (e *editor) configure() {
 	for _, doc := range e.documents {
 		e.review(doc)
 	}
+	e.advisor.Reconsider()
 	event := engine.Event{Kind: engine.Configured, Policy: policy}
 	e.push.Handle(event)
 	for _, pull := range e.pull {
@@ -91,6 +92,7 @@ func (e *editor) didChangeConfiguration(params struct {
 // announce tells the editor its status, and each problem that it does not yet know.
 func (e *editor) announce(known []string) {
 	e.statusChanged(e.advisor.Status(), "")
+	e.announceFailure()
 	for _, problem := range e.problems {
 		if !slices.Contains(known, problem) {
 			e.conn.workspace.Log.Warn().Str("problem", problem).Msg("settings")

@@ -43,10 +43,13 @@ type pullParams struct {
 }
 
 // pullOffer asks an engine, and has render turn its offer, possibly the zero one, into the result.
-func (e *editor) pullOffer(goal engine.Goal, params pullParams, render func(document, engine.Offer) any) any {
+func (e *editor) pullOffer(goal engine.Goal, params pullParams, render func(document, engine.Offer) any) (any, error) {
+	if params.TextDocument.URI == "" {
+		return nil, InvalidParams("params.textDocument.uri is missing")
+	}
 	doc := e.documents[params.TextDocument.URI]
 	if !doc.usable() {
-		return render(document{}, engine.Offer{})
+		return render(document{}, engine.Offer{}), nil
 	}
 	asked := *doc
 	view := engine.View{File: doc.File, Cursor: e.encoding.offset(doc.Doc, params.Position), Typing: goal == engine.GhostText}
@@ -60,7 +63,7 @@ func (e *editor) pullOffer(goal engine.Goal, params pullParams, render func(docu
 			stop()
 			return nil, ctx.Err()
 		}
-	})
+	}), nil
 }
 
 type inlineItem struct {
@@ -84,7 +87,7 @@ func (e *editor) inlineCompletion(params pullParams) (any, error) {
 			}
 		}
 		return map[string]any{"items": items}
-	}), nil
+	})
 }
 
 type inlineEdit struct {
@@ -106,7 +109,7 @@ func (e *editor) inlineEdit(params pullParams) (any, error) {
 			})
 		}
 		return map[string]any{"edits": edits}
-	}), nil
+	})
 }
 
 // InlineParams is a snek/inline request.
