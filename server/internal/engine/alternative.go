@@ -10,7 +10,7 @@ import (
 // choices returns the ghost texts to cycle through.
 func (o Offer) choices() []string {
 	if o.alternatives == nil {
-		return []string{o.Ghost()}
+		return []string{o.ghost}
 	}
 	return o.alternatives
 }
@@ -21,7 +21,7 @@ func (t *turn) cycle(event Event) {
 		return
 	}
 	choices := t.offer.choices()
-	at := slices.Index(choices, t.offer.Ghost()) + event.Step
+	at := slices.Index(choices, t.offer.ghost) + event.Step
 	if at >= len(choices) {
 		t.seek(Quest{Goal: GhostText, Manual: true, Alternative: len(choices)}, 0)
 		return
@@ -33,9 +33,11 @@ func (t *turn) cycle(event Event) {
 	t.deliver()
 }
 
-func (t *turn) addAlternative(fresh Offer) {
+// addAlternative ends the quest for one. With nothing new, the cycle starts again.
+func (t *turn) addAlternative(ghost string) {
+	t.abandon(Event{})
 	choices := t.offer.choices()
-	if ghost := fresh.Ghost(); !slices.Contains(choices, ghost) {
+	if !slices.Contains(choices, ghost) {
 		t.offer.alternatives = append(slices.Clip(choices), ghost)
 		t.choose(ghost)
 		return

@@ -108,16 +108,16 @@ func (t *turn) present(lane Lane, prediction provider.Prediction, whole bool) bo
 	case !old.exists():
 		t.offer = fresh.numbered(t.nextID())
 	case t.quest.Alternative > 0:
-		t.addAlternative(fresh)
-	case fresh.continues(old):
-		t.offer.Stages, t.offer.Step = fresh.Stages, fresh.Step
+		t.addAlternative(fresh.ghost)
+	case fresh.continues(old) && (lane == Model || old.Lane == Builtin):
+		t.offer.Stages, t.offer.Step, t.offer.ghost = fresh.Stages, fresh.Step, fresh.ghost
 		if lane == Model {
 			t.offer.Lane, t.offer.Prediction = lane, prediction
 		}
 	case old.Lane == Model || lane == Model && old.Prediction.Confidence >= sure:
 		// Swapping rivals would flicker, so the later one is only an alternative.
-		if ghost := fresh.Ghost(); whole && ghost != "" && old.Ghost() != "" && !old.continues(fresh) {
-			t.offer.alternatives = append(slices.Clip(old.choices()), ghost)
+		if whole && old.Goal == GhostText && !old.continues(fresh) && !slices.Contains(old.choices(), fresh.ghost) {
+			t.offer.alternatives = append(slices.Clip(old.choices()), fresh.ghost)
 		}
 	default:
 		t.settle(provider.Ignored)

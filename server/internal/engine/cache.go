@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"snek/server/internal/provider"
+	"snek/server/internal/stage"
 	"snek/server/internal/text"
 )
 
@@ -22,10 +23,12 @@ type answer struct {
 func (a answer) at(view View) (provider.Prediction, bool) {
 	prediction := a.prediction
 	if a.goal == NextEdit && view.sameText(a.view) && view.line() == a.view.line() {
-		if prediction.File.URI == view.File.URI {
-			prediction.File = view.File
+		if prediction.File.URI != view.File.URI {
+			return prediction, true
 		}
-		return prediction, true
+		fits := stage.Fit(prediction.Edits, prediction.File.Doc, view.File.Doc)
+		prediction.File = view.File
+		return prediction, fits
 	}
 	ghost, n := a.ghost(), view.Cursor-a.view.Cursor
 	if n < 0 || n > 0 && n >= len(ghost) {

@@ -8,36 +8,36 @@ import (
 	"snek/server/internal/text"
 )
 
-const maxDismissals = 128
+const maxDismissals = 512
 
 // dismissals remembers what the user said no to.
 type dismissals struct {
 	// ghost is where ghost text was last dismissed. Its line stays quiet until the text changes.
 	ghost View
-	// edits holds dismissed stages by content, so they stay dismissed as the file changes.
-	edits []stageKey
+	// edits holds dismissed edits by content, so they stay dismissed as the file changes.
+	edits []editKey
 }
 
-type stageKey struct{ uri, old, updated string }
+type editKey struct{ uri, old, updated string }
 
-// keyOf names a stage by its lines before and after, with the line above to tell twins apart.
-func keyOf(file text.File, s stage.Stage) stageKey {
+// keyOf names an edit by its lines before and after, with the line above to tell twins apart.
+func keyOf(file text.File, edit text.Edit) editKey {
 	const most = 512
-	doc, edit := file.Doc, text.Combine(file.Doc, s)
+	doc := file.Doc
 	start := max(doc.LineStart(doc.LineAt(edit.Start)-1), edit.Start-most)
 	end := min(doc.LineEnd(doc.LineAt(edit.End)), edit.End+most)
 	updated := doc.Slice(start, edit.Start) + edit.Text + doc.Slice(edit.End, end)
-	return stageKey{file.URI, strings.TrimSpace(doc.Slice(start, end)), strings.TrimSpace(updated)}
+	return editKey{file.URI, strings.TrimSpace(doc.Slice(start, end)), strings.TrimSpace(updated)}
 }
 
 func (d dismissals) with(offer Offer) dismissals {
-	if offer.Ghost() != "" {
+	if offer.ghost != "" {
 		d.ghost = offer.view
 	}
 	if offer.Goal == NextEdit {
 		edits := slices.Clip(d.edits)
-		for _, s := range offer.Stages {
-			edits = append(edits, keyOf(offer.File, s))
+		for _, edit := range slices.Backward(slices.Concat(offer.Stages...)) {
+			edits = append(edits, keyOf(offer.File, edit))
 		}
 		d.edits = edits[max(0, len(edits)-maxDismissals):]
 	}
@@ -48,6 +48,9 @@ func (d dismissals) silences(view View) bool {
 	return d.ghost.File.URI == view.File.URI && d.ghost.File.Doc == view.File.Doc && d.ghost.line() == view.line()
 }
 
+// holds reports whether every edit of a stage was dismissed, however they were staged then.
 func (d dismissals) holds(file text.File, s stage.Stage) bool {
-	return len(d.edits) > 0 && slices.Contains(d.edits, keyOf(file, s))
+	return len(d.edits) > 0 && !slices.ContainsFunc(s, func(edit text.Edit) bool {
+		return !slices.Contains(d.edits, keyOf(file, edit))
+	})
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -26,8 +27,8 @@ type Engine struct {
 	mu      sync.Mutex
 	state   State
 	cancels map[int]context.CancelFunc
-	// waiting receives the Reply to the current pulled quest.
-	waiting chan Offer
+	// waiting holds the pulls that lack their Reply, oldest first.
+	waiting []chan Offer
 }
 
 // New returns an Idle engine whose requests end with ctx. It calls show with
@@ -48,15 +49,13 @@ func (e *Engine) Handle(event Event) {
 func (e *Engine) Pull(view View, quest Quest) (reply <-chan Offer, stop func()) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.reply(Offer{})
-	e.state.quest.Pulled = false
 	waiting := make(chan Offer, 1)
-	e.waiting, quest.Pulled = waiting, true
+	e.waiting, quest.Pulled = append(e.waiting, waiting), true
 	e.handle(Event{Kind: Triggered, View: view, Quest: quest})
 	return waiting, func() {
 		e.mu.Lock()
 		defer e.mu.Unlock()
-		if e.waiting == waiting {
+		if slices.Contains(e.waiting, waiting) {
 			e.handle(Event{Kind: Abandoned})
 		}
 	}
@@ -94,20 +93,14 @@ func (e *Engine) handle(event Event) {
 		case Clear:
 			screen = &Offer{}
 		case Reply:
-			e.reply(effect.Offer)
+			e.waiting[0] <- effect.Offer
+			e.waiting = e.waiting[1:]
 		case Report:
 			e.host.Report(effect)
 		}
 	}
 	if screen != nil {
 		e.show(*screen)
-	}
-}
-
-func (e *Engine) reply(offer Offer) {
-	if e.waiting != nil {
-		e.waiting <- offer
-		e.waiting = nil
 	}
 }
 

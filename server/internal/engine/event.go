@@ -94,7 +94,7 @@ type Show struct{ Offer Offer }
 // Clear takes the offer off the screen.
 type Clear struct{}
 
-// Reply answers a pulled quest. The zero Offer means that there is nothing.
+// Reply answers a pulled quest: each gets exactly one, in order. The zero Offer means that there is nothing.
 type Reply struct{ Offer Offer }
 
 // Report tells what became of an offer.

@@ -85,7 +85,7 @@ func (t *turn) prefetch() {
 		offer.File.URI != t.view.File.URI || t.flights[Model].id != 0 {
 		return
 	}
-	next := t.view.after(offer.Stages[0])
+	next := offer.viewAfter()
 	if _, cached := t.cache.find(next, goal); cached {
 		return
 	}

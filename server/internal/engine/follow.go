@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	"snek/server/internal/provider"
 	"snek/server/internal/stage"
 )
@@ -29,9 +31,8 @@ func (t *turn) followEdit(event Event) {
 	t.cancel(Builtin)
 	old := t.offer
 	left, follows := old.typedThrough(t.view)
-	if !follows && old.accepting && old.Goal == NextEdit && old.File.URI == t.view.File.URI {
-		left.File, left.view = t.view.File, t.view
-		left, follows = left.staged(stage.Remaining(old.File.Doc, t.view.File.Doc, old.Stages)), true
+	if !follows {
+		left, follows = old.acceptedIn(t.view)
 	}
 	left.accepting = false
 	if !follows || !left.exists() {
@@ -43,10 +44,10 @@ func (t *turn) followEdit(event Event) {
 		}
 		return
 	}
-	if len(left.Stages) < len(old.Stages) {
+	if old.Goal == NextEdit && old.stageIsDoneIn(t.view.File.Doc) {
 		// Each stage is shown and counted by itself.
 		t.settle(provider.Ignored)
-		left.ID, left.shown, left.accepted = t.nextID(), false, false
+		left.ID, left.Latency, left.shown, left.accepted = t.nextID(), 0, false, false
 	}
 	t.offer, t.unexamined = left, left.Goal == GhostText
 	if current := t.flights[Model]; current.wanted() && !current.mayServe(t.view, left.Goal, t.now) {
@@ -61,22 +62,17 @@ func (t *turn) followEdit(event Event) {
 // followMove keeps a next edit for as long as it applies, and ghost text only in its place.
 func (t *turn) followMove(event Event) {
 	offer, view := t.offer, event.View
-	arrived := view.File.URI == offer.File.URI && offer.view.File.URI != offer.File.URI
-	var stays bool
-	switch {
-	case offer.Ghost() != "" || offer.Manual && offer.view.Typing:
-		stays = view.Typing && view.File == offer.view.File && (offer.Ghost() == "" || view.Cursor == offer.view.Cursor)
-	case arrived:
-		stays = view.sameText(View{File: offer.File})
-		offer.File = view.File
-	default:
-		stays = view.File.URI == offer.view.File.URI && view.File.Doc == offer.view.File.Doc
-	}
-	if stays && (offer.Manual || offer.Goal == GhostText || view.AutoEdit) {
-		offer.view = view
-		t.view, t.offer = view, offer
-		if arrived {
-			t.emit(Show{Offer: offer})
+	if offer.survives(view) {
+		if view.File.URI != offer.view.File.URI {
+			t.abandon(event)
+		}
+		t.view, t.offer.view = view, view
+		if view.File.URI == offer.File.URI {
+			t.offer.File = view.File
+		}
+		if view.File != offer.view.File {
+			t.emit(Show{Offer: t.offer})
+			t.prefetch()
 		}
 		return
 	}
@@ -85,8 +81,31 @@ func (t *turn) followMove(event Event) {
 		t.settle(provider.Rejected)
 	}
 	t.withdraw()
-	t.cancel(Model)
+	t.abandon(event)
 	t.seekAfterMove(event)
+	if offer.isReachedIn(view) && view.AutoEdit {
+		t.seek(Quest{Goal: NextEdit}, 0) // The buffer is not the text that was predicted for.
+	}
+}
+
+// survives reports whether the offer still stands after a move.
+func (o Offer) survives(view View) bool {
+	switch {
+	case o.Goal == NextEdit && !o.Manual && !view.AutoEdit:
+		return false
+	case o.ghost != "" && view.Cursor != o.view.Cursor:
+		return false
+	case (o.ghost != "" || o.Manual && o.view.Typing) && !view.Typing:
+		return false
+	case o.isReachedIn(view):
+		return stage.Fit(slices.Concat(o.Stages...), o.File.Doc, view.File.Doc)
+	}
+	return view.File.URI == o.view.File.URI && view.File.Doc == o.view.File.Doc
+}
+
+// isReachedIn reports whether the user has just come to the other file that the offer is for.
+func (o Offer) isReachedIn(view View) bool {
+	return view.File.URI == o.File.URI && o.view.File.URI != o.File.URI
 }
 
 func (t *turn) dismiss(event Event) {

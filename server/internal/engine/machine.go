@@ -73,6 +73,7 @@ type State struct {
 	pace    pace
 	view    View
 	quest   Quest
+	began   time.Time
 	flights [lanes]flight
 	offer   Offer
 	// spare is the built-in answer that waits in case the model has none.

@@ -22,13 +22,14 @@ type Offer struct {
 	Step   stage.Stage
 	// Prediction is the provider's answer as it came.
 	Prediction provider.Prediction
-	// Latency is the time from the last key until there was something to offer.
+	// Latency is the wait for the provider, debounce included. It is 0 for a cached answer or a later stage.
 	Latency time.Duration
 	// Manual is set when the user asked for it.
 	Manual bool
 
 	// view is where the user was when the offer was last brought up to date.
-	view View
+	view  View
+	ghost string
 	// alternatives holds the ghost texts to cycle through, once there are two.
 	alternatives []string
 	shown        bool
@@ -43,17 +44,12 @@ func (o Offer) numbered(id int) Offer {
 	return o
 }
 
-// Ghost returns the step's text when it is an insertion at the cursor of a user who is typing.
-func (o Offer) Ghost() string {
-	if !o.view.Typing {
-		return ""
-	}
-	return answer{view: o.view, prediction: provider.Prediction{File: o.File, Edits: o.Step}}.ghost()
-}
+// Ghost returns the step's text when it is drawn as ghost text: an insertion at the cursor of a user who is typing.
+func (o Offer) Ghost() string { return o.ghost }
 
 // fits reports whether the offer is up to date in view.
 func (o Offer) fits(view View) bool {
-	return o.view.File == view.File && (o.Goal == NextEdit || o.view.Cursor == view.Cursor)
+	return o.view.File == view.File && (o.ghost == "" || view.Typing && o.view.Cursor == view.Cursor)
 }
 
 // TakenBy reports whether a change accepts the offer, for editors that do not say so:
@@ -64,7 +60,7 @@ func (o Offer) TakenBy(change text.Change) bool {
 		return false
 	}
 	taken := text.Combine(doc, o.Step)
-	if ghost, n := o.Ghost(), change.Edit.Growth(); n > 1 && n <= len(ghost) {
+	if ghost, n := o.ghost, change.Edit.Growth(); n > 1 && n <= len(ghost) {
 		taken.Text = ghost[:n]
 	} else if ghost != "" {
 		return false
@@ -76,95 +72,61 @@ func (o Offer) TakenBy(change text.Change) bool {
 	return end-start <= matchBefore && doc.Apply(taken).Slice(start, end) == change.After.Doc.Slice(start, end)
 }
 
-// continues reports whether the offer says all that an earlier one does.
+// continues reports whether the offer's step says all that an earlier one's does.
 func (o Offer) continues(earlier Offer) bool {
-	if ghost := earlier.Ghost(); ghost != "" {
-		return strings.HasPrefix(o.Ghost(), ghost)
+	if earlier.ghost != "" {
+		return strings.HasPrefix(o.ghost, earlier.ghost)
 	}
-	return o.File.URI == earlier.File.URI && slices.Equal(o.Step, earlier.Step)
+	return o.File == earlier.File && startsWith(o.Step, earlier.Step)
 }
 
-func (t *turn) newOffer(lane Lane, prediction provider.Prediction) Offer {
-	offer := Offer{
-		Goal: t.quest.Goal, Lane: lane, File: prediction.File, Prediction: prediction,
-		Manual: t.quest.Manual, view: t.view,
-	}
-	if !offer.Manual {
-		offer.Latency = t.now.Sub(t.pace.lastKey)
-	}
-	if len(prediction.Edits) == 0 || offer.Goal == GhostText {
-		return offer.staged(prediction.Edits)
-	}
-	offer = offer.staged(stage.Refine(prediction.File.Doc, prediction.Edits))
-	stages := slices.DeleteFunc(offer.Stages, func(s stage.Stage) bool {
-		return !t.quest.Manual && t.dismissals.holds(offer.File, s)
-	})
-	// While a reply streams, later stages may be nearer; the one on screen stays first.
-	if at := slices.IndexFunc(stages, func(s stage.Stage) bool {
-		return t.offer.exists() && slices.Equal(s, t.offer.Stages[0])
-	}); at > 0 {
-		stages = slices.Concat(stages[at:at+1], stages[:at], stages[at+1:])
-	}
-	return offer.withStages(stages)
+func startsWith(s, start stage.Stage) bool {
+	return len(s) >= len(start) && slices.Equal(s[:len(start)], start)
 }
 
-// staged returns the offer with edits to its File cut into stages.
-func (o Offer) staged(edits []text.Edit) Offer {
-	if o.File.URI != o.view.File.URI {
-		return o.withStages(stage.Cut(o.File.Doc, edits, 0, stage.Viewport{}))
+// viewAfter returns the view once the next stage is accepted.
+func (o Offer) viewAfter() View {
+	view, whole := o.view, text.Combine(o.File.Doc, o.Stages[0])
+	view.File.Doc, view.Cursor = o.File.Doc.Apply(whole), whole.Start+len(whole.Text)
+	if last := o.Stages[0][len(o.Stages[0])-1]; o.ghost == "" && strings.HasSuffix(last.Text, "\n") {
+		view.Cursor-- // The cursor stays on the last new line.
 	}
-	return o.withStages(stage.Cut(o.File.Doc, edits, o.view.Cursor, o.view.Viewport))
-}
-
-func (o Offer) withStages(stages []stage.Stage) Offer {
-	o.Stages, o.Step = stages, nil
-	switch {
-	case len(stages) == 0:
-	case o.Goal == GhostText:
-		o.Step = stages[0]
-	default:
-		if ghost, ok := asGhost(o.view, o.File, stages[0]); ok {
-			o.Stages = append([]stage.Stage{{ghost}}, stages[1:]...)
-		}
-		o.Step = o.Stages[0].Head(o.File.Doc, o.view.Viewport.Rows)
-	}
-	return o
-}
-
-// asGhost restates a stage as an insertion at the cursor, where that gives the same text.
-func asGhost(view View, file text.File, s stage.Stage) (text.Edit, bool) {
-	doc, edit := file.Doc, text.Combine(file.Doc, s)
-	line := view.line()
-	if !view.Typing || file.URI != view.File.URI || edit.Growth() <= 0 ||
-		doc.LineAt(edit.Start) != line || doc.LineAt(edit.End) > line+1 {
-		return text.Edit{}, false
-	}
-	start, end := min(edit.Start, view.Cursor), max(edit.End, view.Cursor)
-	result := doc.Slice(start, edit.Start) + edit.Text + doc.Slice(edit.End, end)
-	rest, keepsBefore := strings.CutPrefix(result, doc.Slice(start, view.Cursor))
-	inserted, keepsAfter := strings.CutSuffix(rest, doc.Slice(view.Cursor, end))
-	splitsLine := strings.Contains(inserted, "\n") && view.Cursor != doc.LineEnd(line)
-	return text.Insert(view.Cursor, inserted), keepsBefore && keepsAfter && !splitsLine
+	return view
 }
 
 // typedThrough returns the offer after the user typed, or accepted, the start of its ghost text.
 func (o Offer) typedThrough(view View) (Offer, bool) {
-	ghost := o.Ghost()
 	typed, ok := view.typedSince(o.view)
-	if ghost == "" || !ok || !view.Typing || !strings.HasPrefix(ghost, typed) {
+	if o.ghost == "" || !ok || !view.Typing || !strings.HasPrefix(o.ghost, typed) {
 		return o, false
 	}
 	var edits []text.Edit
+	if rest := o.Stages[0][0].Text[len(typed):]; rest != "" {
+		edits = append(edits, text.Insert(view.Cursor, rest))
+	}
 	for _, edit := range slices.Concat(o.Stages[1:]...) {
 		if edit.Start > o.view.Cursor {
 			edit = edit.Moved(len(typed))
 		}
 		edits = append(edits, edit)
 	}
-	if rest := o.Stages[0][0].Text[len(typed):]; rest != "" {
-		edits = append(edits, text.Insert(view.Cursor, rest))
-	}
 	slices.SortStableFunc(edits, func(a, b text.Edit) int { return a.Start - b.Start })
 	o.File, o.view, o.alternatives = view.File, view, nil
 	return o.staged(edits), true
+}
+
+// acceptedIn returns the offer after the user accepted all or part of a next edit's step.
+func (o Offer) acceptedIn(view View) (Offer, bool) {
+	if !o.accepting || o.Goal != NextEdit || o.File.URI != view.File.URI {
+		return o, false
+	}
+	edits, ok := stage.Remaining(o.File.Doc, view.File.Doc, o.Stages)
+	o.File, o.view = view.File, view
+	return o.staged(edits), ok
+}
+
+// stageIsDoneIn reports whether doc has all of the next stage.
+func (o Offer) stageIsDoneIn(doc text.Doc) bool {
+	whole := text.Combine(o.File.Doc, o.Stages[0])
+	return doc.Len() == o.File.Doc.Len()+whole.Growth() && doc.Slice(whole.Start, whole.Start+len(whole.Text)) == whole.Text
 }

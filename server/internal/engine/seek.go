@@ -22,7 +22,7 @@ func (t *turn) seekAfterMove(event Event) {
 	from := t.view
 	t.view = event.View
 	switch {
-	case from.File.URI != t.view.File.URI:
+	case from.File.URI != t.view.File.URI || from.File.Doc != t.view.File.Doc:
 		t.unexamined = false
 		t.abandon(event)
 		if t.view.Typing {
@@ -36,7 +36,6 @@ func (t *turn) seekAfterMove(event Event) {
 }
 
 func (t *turn) seekOnDemand(event Event) {
-	t.release()
 	t.view = event.View
 	if event.Quest.Manual || !t.offer.fits(t.view) || t.offer.Goal != event.Quest.Goal {
 		t.withdraw()
@@ -56,6 +55,7 @@ func (t *turn) seekUnasked() {
 	default:
 		// The editor pulls, or the user triggers, and may yet want this answer.
 		t.cancel(Builtin)
+		t.release()
 		t.flights[Model].prefetch = true
 	}
 }
@@ -77,7 +77,8 @@ func (t *turn) seekEditAtRest() {
 // in flight, or with new ones. The built-in predictor runs beside the model.
 func (t *turn) seek(quest Quest, pause time.Duration) {
 	t.cancel(Builtin)
-	t.quest = quest
+	t.release()
+	t.quest, t.began = quest, t.now.Add(pause)
 	if quest.Goal == GhostText && !quest.Manual && (insideWord(t.view) || t.dismissals.silences(t.view)) {
 		t.cancel(Model)
 		t.conclude()
@@ -96,12 +97,12 @@ func (t *turn) seek(quest Quest, pause time.Duration) {
 // seekFromModel reports whether the model's answer was at hand.
 func (t *turn) seekFromModel(pause time.Duration) bool {
 	quest, delay := t.quest, pause
-	if !quest.Manual && !quest.Pulled {
-		delay = max(pause, t.pace.debounce(quest.Goal, t.policy[quest.Goal]))
-	}
 	if quest.Manual {
 		t.launch(Model, t.view, quest, delay, nil)
 		return false
+	}
+	if !quest.Pulled {
+		delay = max(pause, t.pace.debounce(quest.Goal, t.policy[quest.Goal]))
 	}
 	if cached, ok := t.cache.find(t.view, quest.Goal); ok && pause == 0 {
 		t.cancel(Model)
@@ -123,7 +124,7 @@ func (t *turn) conclude() {
 	switch {
 	case t.offer.exists():
 		if quest.Alternative > 0 {
-			t.choose(t.offer.choices()[0])
+			t.addAlternative(t.offer.ghost)
 		}
 		t.deliver()
 	case quest.Goal == NextEdit:

@@ -44,10 +44,3 @@ func (v View) sameText(other View) bool {
 }
 
 func (v View) line() int { return v.File.Doc.LineAt(v.Cursor) }
-
-// after returns the view once edits are accepted, with the cursor behind the last.
-func (v View) after(edits []text.Edit) View {
-	whole := text.Combine(v.File.Doc, edits)
-	v.File.Doc, v.Cursor = v.File.Doc.Apply(whole), whole.Start+len(whole.Text)
-	return v
-}

@@ -8,8 +8,12 @@ import (
 	"snek/server/internal/text"
 )
 
-// maxGap is the most unchanged lines that may lie inside one stage.
-const maxGap = 1
+const (
+	// maxGap is the most unchanged lines that may lie inside one stage.
+	maxGap = 1
+	// margin is how many bytes beside an edit are compared to recognise its place.
+	margin = 256
+)
 
 // A Stage is a run of nearby refined edits, sorted, that is accepted as one.
 type Stage []text.Edit
@@ -76,20 +80,40 @@ func (s Stage) Head(doc text.Doc, rows int) Stage {
 	return s
 }
 
-// Remaining returns the refined edits that are left once all or part of
-// stages[0] has turned before into after.
-func Remaining(before, after text.Doc, stages []Stage) []text.Edit {
+// Remaining returns the refined edits that are left once all or part of stages[0] has
+// turned before into after. It fails when something else changed, around that stage or another.
+func Remaining(before, after text.Doc, stages []Stage) (left []text.Edit, ok bool) {
 	growth := after.Len() - before.Len()
 	goal := text.Combine(before, stages[0])
-	goal.End += growth
-	var left []text.Edit
-	for _, edit := range slices.Concat(stages[1:]...) {
-		if edit.Start > goal.Start {
-			edit = edit.Moved(growth)
-		}
-		left = append(left, edit)
+	if goal.End+growth < goal.Start || !agree(before, after, goal.Start-margin, goal.Start, 0) ||
+		!agree(before, after, goal.End, goal.End+margin, growth) {
+		return nil, false
 	}
+	for _, edit := range slices.Concat(stages[1:]...) {
+		shift := 0
+		if edit.Start > goal.Start {
+			shift = growth
+		}
+		if !agree(before, after, edit.Start, edit.End, shift) {
+			return nil, false
+		}
+		left = append(left, edit.Moved(shift))
+	}
+	goal.End += growth
 	left = append(left, goal)
 	slices.SortStableFunc(left, func(a, b text.Edit) int { return cmp.Compare(a.Start, b.Start) })
-	return Refine(after, left)
+	return Refine(after, left), true
+}
+
+// Fit reports whether edits made for one text find their lines, in the same place, in another.
+func Fit(edits []text.Edit, made, other text.Doc) bool {
+	return made == other || !slices.ContainsFunc(edits, func(edit text.Edit) bool {
+		start := max(made.LineStart(made.LineAt(edit.Start))-1, edit.Start-margin)
+		return !agree(made, other, start, min(made.LineEnd(made.LineAt(edit.End)), edit.End+margin), 0)
+	})
+}
+
+// agree reports whether a range of a is also in b, shift bytes further on.
+func agree(a, b text.Doc, start, end, shift int) bool {
+	return a.Slice(start, end) == b.Slice(start+shift, end+shift)
 }

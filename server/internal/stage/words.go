@@ -1,8 +1,10 @@
 package stage
 
 import (
+	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"snek/server/internal/text"
 )
@@ -15,8 +17,8 @@ func splitWords(line string) []string {
 	for at, r := range line {
 		class := other
 		switch {
-		case unicode.IsMark(r) || r == '\u200d':
-			continue // A combining character stays with its base.
+		case combines(r):
+			continue
 		case r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r):
 			class = name
 		case r == ' ' || r == '\t':
@@ -33,6 +35,14 @@ func splitWords(line string) []string {
 	return words
 }
 
+// combines reports whether r has no cell of its own, and so must stay with the character before it.
+func combines(r rune) bool { return unicode.IsMark(r) || r == '\u200d' }
+
+func startsCombining(s string) bool {
+	r, _ := utf8.DecodeRuneInString(s)
+	return combines(r)
+}
+
 // diffWords returns the edits between two versions of the line at base. A word
 // that only gains or loses characters at one place shows just those.
 func diffWords(base int, old, updated string) []text.Edit {
@@ -47,7 +57,9 @@ func diffWords(base int, old, updated string) []text.Edit {
 		edits = append(edits, edit)
 	}
 	for i, edit := range edits {
-		if small := edit.Minimal(line); small.Start == small.End || small.Text == "" {
+		small := edit.Minimal(line)
+		if (small.Start == small.End || small.Text == "") &&
+			!slices.ContainsFunc([]string{small.Text, old[small.Start:], old[small.End:]}, startsCombining) {
 			edit = small
 		}
 		edits[i] = edit.Moved(base)

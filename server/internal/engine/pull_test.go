@@ -1,0 +1,103 @@
+package engine_test
+
+import (
+	"context"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"snek/server/internal/engine"
+	"snek/server/internal/provider"
+	"snek/server/internal/text"
+)
+
+var pull = engine.Quest{Pulled: true}
+
+// pulling is a world with an editor that only sends requests.
+func pulling(t *testing.T) *world {
+	return start(t, remoteModel, "x = ‸\n", engine.View{Typing: true})
+}
+
+func TestAPullGetsOneReplyHoweverItEnds(t *testing.T) {
+	for name, c := range map[string]struct {
+		do   func(*world)
+		want string
+	}{
+		"a whole stream": {func(w *world) { w.answer(model, engine.Event{Prediction: w.ghost(model, "a")}); w.says(model, "ab") }, "ab"},
+		"a failed model": {func(w *world) { w.says(builtin, "b"); w.answer(model, engine.Event{Final: true, Failed: true}) }, "b"},
+		"no answer":      {func(w *world) { w.says(model, ""); w.says(builtin, "") }, ""},
+		"an edit":        {func(w *world) { w.keys("a") }, ""},
+		"another pull":   {func(w *world) { w.trigger(pull) }, ""},
+		"a cancel":       {func(w *world) { w.send(engine.Event{Kind: engine.Abandoned}) }, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := pulling(t)
+			w.trigger(pull)
+			expect(t, "delay", w.ask(model).Delay, 0)
+			c.do(w)
+			expect(t, "replies", len(w.replies), 1)
+			expect(t, "reply", w.replies[0].Ghost(), c.want)
+		})
+	}
+}
+
+func TestPullsShareAFlightAndItsAnswer(t *testing.T) {
+	w := pulling(t)
+	w.trigger(pull)
+	w.keys("a")
+	w.trigger(pull)
+	w.says(model, "a + b")
+	w.keys(" ")
+	w.trigger(pull)
+	expect(t, "reply", w.replies[2].Ghost(), "+ b")
+	expect(t, "requests", w.asked[model], 1)
+	w.reported("shown")
+}
+
+func TestAnAcceptIsRecognisedFromItsChange(t *testing.T) {
+	w := offered(t)
+	for typed, want := range map[string]bool{"a + b": true, "a +": true, "a": false, "a - b": false, "a + b + c": false} {
+		change := text.Change{Before: w.view.File, After: w.view.File, Edit: text.Insert(w.view.Cursor, typed)}
+		change.After.Doc = change.Before.Doc.Apply(change.Edit)
+		expect(t, typed, w.screen.TakenBy(change), want)
+	}
+}
+
+// slowHost answers after a second, and counts the requests that it began.
+type slowHost struct{ began chan struct{} }
+
+func (h slowHost) Predict(ctx context.Context, ask engine.Ask, _ func(provider.Prediction)) (provider.Prediction, error) {
+	h.began <- struct{}{}
+	select {
+	case <-time.After(time.Second):
+		return provider.Ghost(provider.Request{File: ask.View.File, Cursor: ask.View.Cursor}, "answer"), nil
+	case <-ctx.Done():
+		return provider.Prediction{}, ctx.Err()
+	}
+}
+
+func (slowHost) Report(engine.Report) {}
+
+func TestTheEngineRoutesRepliesAndEndsItsRequests(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		host := slowHost{make(chan struct{}, 8)}
+		e := engine.New(t.Context(), host, func(engine.Offer) {})
+		view := engine.View{File: file("a", "x = \n"), Cursor: 4, Typing: true}
+		first, stopFirst := e.Pull(view, engine.Quest{})
+		second, _ := e.Pull(view, engine.Quest{})
+		stopFirst()
+		expect(t, "the overtaken reply", (<-first).Ghost(), "")
+		expect(t, "the reply", (<-second).Ghost(), "answer")
+		third, stop := e.Pull(engine.View{File: file("b", "")}, engine.Quest{Goal: engine.NextEdit})
+		stop()
+		expect(t, "the cancelled reply", (<-third).ID, 0)
+
+		synctest.Wait()
+		began := len(host.began)
+		e.Handle(engine.Event{Kind: engine.Edited, View: engine.View{File: view.File, Typing: true, AutoEdit: true}})
+		e.Handle(engine.Event{Kind: engine.Dismissed})
+		time.Sleep(time.Minute)
+		expect(t, "requests begun after a cancel in the delay", len(host.began), began)
+		expect(t, "phase", e.Phase(), engine.Idle)
+	})
+}

@@ -1,0 +1,285 @@
+package engine_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"snek/server/internal/engine"
+	"snek/server/internal/provider"
+	"snek/server/internal/text"
+)
+
+const (
+	ms      = time.Millisecond
+	builtin = engine.Builtin
+	model   = engine.Model
+)
+
+var (
+	noModel     = engine.Policy{}
+	localModel  = engine.Policy{engine.GhostText: {Present: true, Local: true, Debounce: -1}}
+	remoteModel = engine.Policy{engine.GhostText: {Present: true, Debounce: -1}}
+	editModel   = engine.Policy{engine.NextEdit: {Present: true, Local: true, Debounce: -1}}
+)
+
+// A world is an editor, a clock and two providers around Step. It checks the machine's contract at every event.
+type world struct {
+	t     *testing.T
+	state engine.State
+	now   time.Time
+	view  engine.View
+	// unseen is set for an editor that does not acknowledge what it is sent.
+	unseen bool
+
+	// asks holds each lane's running Ask, and asked counts them all.
+	asks  map[engine.Lane]engine.Ask
+	asked [2]int
+	// screen is the offer last shown.
+	screen engine.Offer
+	// pulls counts the pulled quests, and replies holds their answers.
+	pulls   int
+	replies []engine.Offer
+	reports []engine.Report
+	// outcomes holds the latest outcome of each offer.
+	outcomes map[int]provider.Outcome
+}
+
+func file(name, content string) text.File {
+	return text.File{URI: name, Path: name, Version: 1, Doc: text.New(content)}
+}
+
+// typing starts in insert mode with automatic ghost text. A ‸ in content is the cursor.
+func typing(t *testing.T, policy engine.Policy, content string) *world {
+	return start(t, policy, content, engine.View{Typing: true, AutoGhost: true})
+}
+
+// editing starts in normal mode with automatic next edits.
+func editing(t *testing.T, policy engine.Policy, content string) *world {
+	return start(t, policy, content, engine.View{AutoEdit: true})
+}
+
+func start(t *testing.T, policy engine.Policy, content string, view engine.View) *world {
+	before, after, _ := strings.Cut(content, "‸")
+	view.File, view.Cursor = file("a", before+after), len(before)
+	w := &world{t: t, now: time.Unix(1e9, 0), view: view, asks: map[engine.Lane]engine.Ask{}, outcomes: map[int]provider.Outcome{}}
+	w.send(engine.Event{Kind: engine.Configured, Policy: policy})
+	w.send(engine.Event{Kind: engine.Moved, View: engine.View{File: view.File, Cursor: view.Cursor}})
+	return w
+}
+
+func (w *world) send(event engine.Event) {
+	w.t.Helper()
+	event.At = w.now
+	var effects []engine.Effect
+	w.state, effects = engine.Step(w.state, event)
+	for _, effect := range effects {
+		w.run(effect)
+	}
+	switch waiting := w.pulls - len(w.replies); {
+	case waiting < 0 || waiting > 1 || waiting == 1 && len(w.asks) == 0:
+		w.t.Fatalf("%d pulls, %d replies, %d asks running", w.pulls, len(w.replies), len(w.asks))
+	case w.state.Phase() == engine.Pending && len(w.asks) == 0:
+		w.t.Fatal("pending with nothing asked")
+	case w.screen.ID != 0 && w.state.Phase() < engine.HasCompletion:
+		w.t.Fatal("an offer was left on the screen")
+	}
+	if !w.unseen && w.state.Phase() == engine.HasCompletion && event.Kind != engine.Shown {
+		w.send(engine.Event{Kind: engine.Shown, ID: w.screen.ID})
+	}
+}
+
+func (w *world) run(effect engine.Effect) {
+	w.t.Helper()
+	switch effect := effect.(type) {
+	case engine.Ask:
+		if running, busy := w.asks[effect.Lane]; busy {
+			w.t.Fatalf("ask %d leaked", running.ID)
+		}
+		w.asks[effect.Lane] = effect
+		w.asked[effect.Lane]++
+	case engine.Cancel:
+		lane := slices.Index([]int{w.asks[builtin].ID, w.asks[model].ID}, effect.ID)
+		if lane < 0 {
+			w.t.Fatalf("ask %d is not running", effect.ID)
+		}
+		delete(w.asks, engine.Lane(lane))
+	case engine.Show:
+		w.checkOffer(effect.Offer)
+		w.screen = effect.Offer
+	case engine.Clear:
+		w.screen = engine.Offer{}
+	case engine.Reply:
+		if w.replies = append(w.replies, effect.Offer); effect.Offer.ID != 0 {
+			w.checkOffer(effect.Offer)
+			w.screen = effect.Offer
+		}
+	case engine.Report:
+		last, seen := w.outcomes[effect.Offer.ID]
+		if seen == (effect.Outcome == provider.Shown) || seen && last != provider.Shown && !effect.Again {
+			w.t.Fatalf("offer %d: outcome %d after %d", effect.Offer.ID, effect.Outcome, last)
+		}
+		w.outcomes[effect.Offer.ID], w.reports = effect.Outcome, append(w.reports, effect)
+	}
+}
+
+func (w *world) checkOffer(offer engine.Offer) {
+	w.t.Helper()
+	if len(offer.Step) == 0 || offer.File.URI == w.view.File.URI && offer.File != w.view.File {
+		w.t.Fatalf("the offer is empty or not for the current text: %+v", offer)
+	}
+	end := 0
+	for _, edit := range sortedEdits(offer) {
+		if edit.IsEmpty() || edit.Start < end || edit.End < edit.Start || edit.End > offer.File.Doc.Len() {
+			w.t.Fatalf("bad stages %+v in %q", offer.Stages, offer.File.Doc)
+		}
+		end = edit.End
+	}
+	if ghost := offer.Ghost(); ghost != "" && (!w.view.Typing || !slices.Equal(offer.Step, []text.Edit{text.Insert(w.view.Cursor, ghost)})) {
+		w.t.Fatalf("ghost text %+v is not at the typist's cursor, %d", offer.Step, w.view.Cursor)
+	}
+}
+
+func sortedEdits(offer engine.Offer) []text.Edit {
+	return slices.SortedStableFunc(slices.Values(slices.Concat(offer.Stages...)), func(a, b text.Edit) int { return a.Start - b.Start })
+}
+
+func (w *world) wait(d time.Duration) { w.now = w.now.Add(d) }
+
+// edit changes the text, and leaves the cursor behind the change.
+func (w *world) edit(edit text.Edit) {
+	w.t.Helper()
+	w.view.File.Doc, w.view.Cursor = w.view.File.Doc.Apply(edit), edit.Start+len(strings.TrimSuffix(edit.Text, "\n"))
+	if w.view.Typing && edit.Start == edit.End {
+		w.view.Cursor = edit.Start + len(edit.Text)
+	}
+	w.view.File.Version++
+	w.send(engine.Event{Kind: engine.Edited, View: w.view})
+}
+
+// keys types one character every 100 ms. A \b erases one.
+func (w *world) keys(keys string) {
+	w.t.Helper()
+	for _, key := range keys {
+		if w.wait(100 * ms); key == '\b' {
+			w.edit(text.Edit{Start: w.view.Cursor - 1, End: w.view.Cursor})
+		} else {
+			w.edit(text.Insert(w.view.Cursor, string(key)))
+		}
+	}
+}
+
+// change replaces the first old in the text.
+func (w *world) change(old, updated string) {
+	w.t.Helper()
+	at := strings.Index(w.view.File.Doc.String(), old)
+	w.edit(text.Edit{Start: at, End: at + len(old), Text: updated})
+}
+
+func (w *world) move(alter func(*engine.View)) {
+	w.t.Helper()
+	alter(&w.view)
+	w.send(engine.Event{Kind: engine.Moved, View: w.view})
+}
+
+func leaveInsert(v *engine.View) { v.Typing, v.AutoGhost = false, false }
+
+func (w *world) trigger(quest engine.Quest) {
+	w.t.Helper()
+	if quest.Pulled {
+		w.pulls++
+	}
+	w.send(engine.Event{Kind: engine.Triggered, View: w.view, Quest: quest})
+}
+
+func (w *world) accept(edits ...text.Edit) {
+	w.t.Helper()
+	if edits == nil {
+		edits = w.screen.Step
+	}
+	whole := text.Combine(w.view.File.Doc, edits)
+	w.send(engine.Event{Kind: engine.Accepted, ID: w.screen.ID, Characters: text.Weight(whole.Text)})
+	w.edit(whole)
+}
+
+func (w *world) dismiss() { w.send(engine.Event{Kind: engine.Dismissed, ID: w.screen.ID}) }
+
+func (w *world) ask(lane engine.Lane) engine.Ask {
+	w.t.Helper()
+	ask, running := w.asks[lane]
+	if !running {
+		w.t.Fatalf("lane %d was not asked", lane)
+	}
+	return ask
+}
+
+func (w *world) answer(lane engine.Lane, event engine.Event) {
+	w.t.Helper()
+	event.Kind, event.ID = engine.Answered, w.ask(lane).ID
+	if event.Final {
+		delete(w.asks, lane)
+	}
+	w.send(event)
+}
+
+// ghost is the prediction that inserts s where a lane was asked.
+func (w *world) ghost(lane engine.Lane, s string) provider.Prediction {
+	w.t.Helper()
+	view := w.ask(lane).View
+	return provider.Ghost(provider.Request{File: view.File, Cursor: view.Cursor}, s)
+}
+
+// rewrite is the prediction that replaces every old in a file.
+func rewrite(file text.File, oldAndNew ...string) provider.Prediction {
+	updated := strings.NewReplacer(oldAndNew...).Replace(file.Doc.String())
+	return provider.Prediction{File: file, Edits: []text.Edit{{End: file.Doc.Len(), Text: updated}}}
+}
+
+// says gives a lane's whole answer as ghost text, and "" for none.
+func (w *world) says(lane engine.Lane, s string) {
+	w.t.Helper()
+	w.answer(lane, engine.Event{Prediction: w.ghost(lane, s), Final: true})
+}
+
+// rewrites gives a lane's whole answer as a next edit.
+func (w *world) rewrites(lane engine.Lane, oldAndNew ...string) {
+	w.t.Helper()
+	w.answer(lane, engine.Event{Prediction: rewrite(w.ask(lane).View.File, oldAndNew...), Final: true})
+}
+
+// shows checks the step on screen, written as ghost text, or as "line:old>new" for each edit.
+func (w *world) shows(want string) {
+	w.t.Helper()
+	got := w.screen.Ghost()
+	if doc := w.screen.File.Doc; got == "" {
+		for _, edit := range w.screen.Step {
+			got += fmt.Sprintf(" %d:%s>%s", doc.LineAt(edit.Start), doc.Slice(edit.Start, edit.End), edit.Text)
+		}
+		got = strings.TrimPrefix(got, " ")
+	}
+	expect(w.t, "screen", got, want)
+}
+
+// reported checks all outcomes so far.
+func (w *world) reported(want string) {
+	w.t.Helper()
+	var got []string
+	for _, report := range w.reports {
+		got = append(got, []string{"shown", "accepted", "rejected", "ignored"}[report.Outcome])
+	}
+	expect(w.t, "reports", strings.Join(got, " "), want)
+}
+
+func (w *world) isIn(phase engine.Phase) {
+	w.t.Helper()
+	expect(w.t, "phase", w.state.Phase(), phase)
+}
+
+func expect[T comparable](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Fatalf("%s: got %#v, want %#v", what, got, want)
+	}
+}
