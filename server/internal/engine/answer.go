@@ -29,7 +29,14 @@ func (t *turn) takeBuiltin(prediction provider.Prediction) {
 		}
 		return
 	}
-	if !t.present(Builtin, prediction, true) {
+	t.fallBack(prediction)
+}
+
+// fallBack ends a quest with the built-in answer. Unsure ghost text yields to a model that
+// chose silence; a next edit does not, as it may lie beyond what the model was shown.
+func (t *turn) fallBack(prediction provider.Prediction) {
+	overruled := t.heard && t.quest.Goal == GhostText && !t.quest.Manual && prediction.Confidence < sure
+	if overruled || !t.present(Builtin, prediction, true) {
 		t.conclude()
 	}
 }
@@ -46,6 +53,7 @@ func (t *turn) takeModel(event Event) {
 		got.view.Cursor = t.view.Cursor // A next edit stays good wherever the cursor goes.
 	}
 	prediction, applies := got.at(t.view)
+	t.heard = event.Final && !event.Failed && applies
 	switch {
 	case !event.Final && applies:
 		if !prediction.Draft {
@@ -59,8 +67,10 @@ func (t *turn) takeModel(event Event) {
 		t.seekAgain()
 	case applies && t.present(Model, prediction, true):
 	case t.flights[Builtin].wanted():
-	case t.offer.exists() || !t.present(Builtin, t.spare, true):
+	case t.offer.exists():
 		t.conclude()
+	default:
+		t.fallBack(t.spare)
 	}
 }
 

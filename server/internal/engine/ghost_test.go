@@ -227,10 +227,10 @@ func TestRivalsBetweenTheLanes(t *testing.T) {
 		confidence          float64
 		before, model, want string
 	}{
-		"an unsure guess waits and loses":        {0.5, "", "model", "model"},
-		"an unsure guess stands in for no reply": {0.5, "", "", "guess"},
-		"a sure guess is shown and stays":        {0.9, "guess", "model", "guess"},
-		"a sure guess is extended":               {0.9, "guess", "guessed", "guessed"},
+		"an unsure guess waits and loses": {0.5, "", "model", "model"},
+		"a sure guess outlasts silence":   {0.9, "guess", "", "guess"},
+		"a sure guess is shown and stays": {0.9, "guess", "model", "guess"},
+		"a sure guess is extended":        {0.9, "guess", "guessed", "guessed"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := typing(t, localModel, "‸\n")
@@ -246,6 +246,28 @@ func TestRivalsBetweenTheLanes(t *testing.T) {
 	}
 }
 
+func sureOf(w *world, s string) engine.Event {
+	prediction := w.ghost(builtin, s)
+	prediction.Confidence = 1
+	return engine.Event{Prediction: prediction, Final: true}
+}
+
+func TestAHealthyModelsSilenceOverrulesAnUnsureGuess(t *testing.T) {
+	w := typing(t, localModel, "‸\n")
+	w.keys("a")
+	w.says(builtin, "first")
+	w.says(model, "")
+	w.keys("b")
+	w.says(model, "")
+	w.says(builtin, "second")
+	w.keys("\b")
+	w.says(builtin, "cached")
+	w.reported("")
+	w.keys("b")
+	w.answer(builtin, sureOf(w, "sure"))
+	w.shows("sure")
+}
+
 func TestTheBuiltinPredictorAnswersForAFailedModelAndNeverDisplacesAGoodOne(t *testing.T) {
 	w := typing(t, localModel, "‸\n")
 	w.keys(" ")
@@ -254,7 +276,7 @@ func TestTheBuiltinPredictorAnswersForAFailedModelAndNeverDisplacesAGoodOne(t *t
 	w.shows("guess")
 	w.keys("!")
 	w.says(model, "model")
-	w.says(builtin, "models")
+	w.answer(builtin, sureOf(w, "models"))
 	w.shows("model")
 	w.send(engine.Event{Kind: engine.Cycled, Step: 1})
 	w.shows("models")

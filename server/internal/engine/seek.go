@@ -106,6 +106,7 @@ func (t *turn) seekFromModel(pause time.Duration) bool {
 	}
 	if cached, ok := t.cache.find(t.view, quest.Goal); ok && pause == 0 {
 		t.cancel(Model)
+		t.heard = true
 		return t.present(Model, cached, true)
 	}
 	current := &t.flights[Model]
