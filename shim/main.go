@@ -15,13 +15,14 @@ import (
 	"snek/server/endpoint"
 )
 
-const usage = `Usage: snek-shim [--workspace-dir DIR] [--stdio]
+const usage = `Usage: snek-shim [--workspace-dir DIR] [--once] [--stdio]
 
 Connects an editor to the snek daemon of its workspace, speaking LSP on standard
 input and output. Name it as a language server in your editor's settings.
 
   --workspace-dir DIR  the workspace (default: the nearest folder upward that
                        holds .snek/ or is a version-control root)
+  --once               exit when the daemon does, instead of starting another
   --stdio              accepted for editors that pass it; changes nothing
 `
 
@@ -29,6 +30,7 @@ func main() {
 	flags := flag.NewFlagSet("snek-shim", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	root := flags.String("workspace-dir", "", "")
+	once := flags.Bool("once", false, "")
 	flags.Bool("stdio", false, "")
 	err := flags.Parse(os.Args[1:])
 	if err == nil && flags.NArg() > 0 {
@@ -41,33 +43,48 @@ func main() {
 		fmt.Fprintf(os.Stderr, "snek-shim: %v: see snek-shim --help\n", err)
 		os.Exit(2)
 	default:
-		if err := run(*root); err != nil {
+		if err := run(*root, *once); err != nil {
 			fmt.Fprintln(os.Stderr, "snek-shim:", err)
 			os.Exit(1)
 		}
 	}
 }
 
-func run(root string) error {
+func run(root string, once bool) error {
 	if root == "" {
 		root, _ = endpoint.FindWorkspace(".")
 	}
-	binary, err := findDaemon()
+	first, err := connect(root)
 	if err != nil {
 		return err
+	}
+	if once {
+		relay(first)
+	} else {
+		resume(first, func() (socket, error) { return connect(root) })
+	}
+	return nil
+}
+
+// connect looks the daemon's program up each time, as an upgrade may have replaced it.
+func connect(root string) (socket, error) {
+	binary, err := findDaemon()
+	if err != nil {
+		return socket{}, err
 	}
 	daemon, err := endpoint.For(root, binary)
 	if err != nil {
-		return err
+		return socket{}, err
 	}
 	conn, err := daemon.Connect(context.Background())
 	if err != nil {
-		return err
+		return socket{}, err
 	}
 	if err := endpoint.WriteHello(conn); err != nil {
-		return fmt.Errorf("the daemon closed the connection (%w): see %s", err, daemon.Log)
+		_ = conn.Close()
+		return socket{}, fmt.Errorf("the daemon closed the connection (%w): see %s", err, daemon.Log)
 	}
-	return relay(conn)
+	return takeBlocking(conn)
 }
 
 // findDaemon prefers the snek that was built with this shim to one on PATH.

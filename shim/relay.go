@@ -13,42 +13,46 @@ import (
 // a hung daemon cannot keep the shim of a dead editor alive.
 const linger = time.Minute
 
+// A socket is a connection to the daemon.
+type socket struct {
+	*os.File
+	fd int
+}
+
+// finish tells the daemon that the editor has no more to say, and bounds the wait for its replies.
+func (s socket) finish() {
+	_ = syscall.Shutdown(s.fd, syscall.SHUT_WR)
+	time.AfterFunc(linger, func() { _ = syscall.Shutdown(s.fd, syscall.SHUT_RD) })
+}
+
 // relay copies bytes both ways until the daemon closes the connection or the editor stops reading.
-func relay(conn net.Conn) error {
-	fd, err := takeBlocking(conn)
-	if err != nil {
-		return err
-	}
-	socket := os.NewFile(uintptr(fd), "daemon")
+func relay(daemon socket) {
 	go func() {
-		pump(socket, os.Stdin)
-		_ = syscall.Shutdown(fd, syscall.SHUT_WR)
-		time.Sleep(linger)
-		_ = syscall.Shutdown(fd, syscall.SHUT_RD)
+		pump(daemon, os.Stdin)
+		daemon.finish()
 	}()
-	pump(os.Stdout, socket)
-	return nil
+	pump(os.Stdout, daemon)
 }
 
 // takeBlocking closes conn and returns its socket in blocking mode, in which the
 // kernel wakes the reading thread itself, with no detour through Go's poller.
-func takeBlocking(conn net.Conn) (fd int, err error) {
+func takeBlocking(conn net.Conn) (socket, error) {
 	defer func() { _ = conn.Close() }()
-	socket, ok := conn.(syscall.Conn)
+	shared, ok := conn.(syscall.Conn)
 	if !ok {
-		return 0, errors.New("the daemon's connection is not a socket")
+		return socket{}, errors.New("the daemon's connection is not a socket")
 	}
-	raw, err := socket.SyscallConn()
+	raw, err := shared.SyscallConn()
 	if err != nil {
-		return 0, err
+		return socket{}, err
 	}
-	if failed := raw.Control(func(shared uintptr) { fd, err = syscall.Dup(int(shared)) }); failed != nil {
-		return 0, failed
+	var fd int
+	if failed := raw.Control(func(original uintptr) { fd, err = syscall.Dup(int(original)) }); failed != nil || err != nil {
+		return socket{}, errors.Join(failed, err)
 	}
-	if err != nil {
-		return 0, err
-	}
-	return fd, syscall.SetNonblock(fd, false)
+	syscall.CloseOnExec(fd)
+	err = syscall.SetNonblock(fd, false)
+	return socket{os.NewFile(uintptr(fd), "daemon"), fd}, err
 }
 
 // pump copies until either side ends, with one read and one write for each message.

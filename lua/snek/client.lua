@@ -86,7 +86,7 @@ function Client:connect()
   end
   self.epoch, self.unanswered, self.stopped = self.epoch + 1, 0, false
   local epoch, began = self.epoch, vim.uv.now()
-  local started, rpc = pcall(require("vim.lsp.rpc").start, { shim, "--workspace-dir", self.root }, {
+  local started, rpc = pcall(require("vim.lsp.rpc").start, { shim, "--once", "--workspace-dir", self.root }, {
     notification = function(method, params)
       if self.epoch == epoch and self.rpc and M.handlers[method] then
         M.handlers[method](params, self)

@@ -5,17 +5,8 @@ import (
 	"path"
 	"strings"
 
-	"snek/server/internal/engine"
 	"snek/server/internal/privacy"
 	"snek/server/internal/text"
-)
-
-const (
-	// maxDocument is the largest text that gets suggestions.
-	maxDocument = 16 << 20
-	// A change to at most maxSplitBytes is recorded hunk by hunk, if it has at most maxSplitHunks.
-	maxSplitBytes = 256 << 10
-	maxSplitHunks = 16
 )
 
 // A document is the daemon's copy of an editor's buffer, with LF line ends.
@@ -50,13 +41,15 @@ type documentID struct {
 	Version *int `json:"version,omitempty"`
 }
 
+type documentItem struct {
+	URI      string `json:"uri"`
+	Language string `json:"languageId"`
+	Version  int    `json:"version"`
+	Text     string `json:"text"`
+}
+
 type didOpenParams struct {
-	TextDocument struct {
-		URI      string `json:"uri"`
-		Language string `json:"languageId"`
-		Version  int    `json:"version"`
-		Text     string `json:"text"`
-	} `json:"textDocument"`
+	TextDocument documentItem `json:"textDocument"`
 }
 
 func (e *editor) didOpen(params didOpenParams) (any, error) {
@@ -70,6 +63,7 @@ func (e *editor) didOpen(params didOpenParams) (any, error) {
 	doc.verdict.Excluded = "not yet checked"
 	e.documents[doc.URI] = doc
 	e.review(doc)
+	e.enterHinted(doc)
 	return nil, nil
 }
 
@@ -116,66 +110,11 @@ func (e *editor) drop(uri string) {
 	delete(e.documents, uri)
 }
 
-type didChangeParams struct {
-	TextDocument documentID `json:"textDocument"`
-	Changes      []struct {
-		// Range is nil when Text is the whole document.
-		Range *Range `json:"range"`
-		Text  string `json:"text"`
-	} `json:"contentChanges"`
-	// View is where the changes left the user, from an editor that says so.
-	View *viewParams `json:"view"`
-}
-
-func (e *editor) didChange(params didChangeParams) (any, error) {
-	doc := e.documents[params.TextDocument.URI]
+// snapshot gives a document as didOpen would, for the shim to open in another daemon.
+func (e *editor) snapshot(params documentID) (any, error) {
+	doc := e.documents[params.URI]
 	if doc == nil {
 		return nil, InvalidParams("the document is not open")
 	}
-	if params.TextDocument.Version != nil {
-		doc.Version = *params.TextDocument.Version
-	}
-	before := doc.Doc
-	for _, change := range params.Changes {
-		edit := text.Edit{End: doc.Doc.Len(), Text: doc.incoming(change.Text, change.Range == nil)}
-		if change.Range != nil {
-			start, end := e.encoding.offset(doc.Doc, change.Range.Start), e.encoding.offset(doc.Doc, change.Range.End)
-			edit.Start, edit.End = min(start, end), max(start, end)
-		}
-		if doc.Doc.Len()+edit.Growth() > maxDocument {
-			e.drop(doc.URI)
-			e.warn("no suggestions in " + doc.Path + ": it is over the size limit of 16 MiB")
-			return nil, nil
-		}
-		for _, part := range split(doc.Doc, edit.Minimal(doc.Doc)) {
-			e.apply(doc, part)
-		}
-	}
-	e.accepting = false
-	if params.View != nil && doc.Doc != before {
-		e.push.Handle(engine.Event{Kind: engine.Edited, View: e.view(*params.View)})
-	} else if params.View != nil {
-		e.didMove(*params.View)
-	}
-	return nil, nil
-}
-
-// split cuts an edit into its separate places, each to be applied after the one before.
-func split(doc text.Doc, edit text.Edit) []text.Edit {
-	if edit.IsEmpty() {
-		return nil
-	}
-	if doc.LineAt(edit.End)-doc.LineAt(edit.Start) < 2 || edit.End-edit.Start+len(edit.Text) > maxSplitBytes {
-		return []text.Edit{edit}
-	}
-	hunks := edit.Hunks(doc)
-	if len(hunks) < 2 || len(hunks) > maxSplitHunks {
-		return []text.Edit{edit}
-	}
-	growth := 0
-	for i, hunk := range hunks {
-		hunks[i] = hunk.Minimal(doc).Moved(growth)
-		growth += hunk.Growth()
-	}
-	return hunks
+	return documentItem{URI: doc.URI, Language: doc.Language, Version: doc.Version, Text: doc.outgoing(doc.Doc.String())}, nil
 }

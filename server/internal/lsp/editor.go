@@ -16,6 +16,7 @@ type editor struct {
 	capabilities clientCapabilities
 	encoding     encoding
 
+	delivery struct{ GhostText, NextEdit string }
 	filter   privacy.Filter
 	problems []string
 	// greeted is set once the editor is ready for notices.
@@ -25,8 +26,11 @@ type editor struct {
 	advisor   *advisor.Advisor
 	// push serves an editor that reports its view. pull serves requests, with an
 	// engine for each goal, as separate plugins may ask for the two at once.
-	push *engine.Engine
-	pull map[engine.Goal]*engine.Engine
+	push  *engine.Engine
+	pull  map[engine.Goal]*engine.Engine
+	hints hints
+	// pullsEdits is set once the editor has asked for a next edit, and so needs no hints.
+	pullsEdits bool
 	// accepting is set from snek/accept until the change that applies it.
 	accepting bool
 }
@@ -34,13 +38,14 @@ type editor struct {
 func newEditor(c *Connection, client initializeParams) *editor {
 	e := &editor{conn: c, client: client, documents: map[string]*document{}}
 	_ = json.Unmarshal(client.Capabilities, &e.capabilities) // What cannot be read counts as absent.
-	e.encoding = negotiate(e.capabilities.General.PositionEncodings)
+	e.encoding = negotiate(client.ClientInfo.Name, e.capabilities.General.PositionEncodings)
 	e.advisor = advisor.New(c.ctx, c.workspace.Shared, e.statusChanged)
 	e.push = engine.New(c.ctx, e.advisor, e.show)
 	e.pull = map[engine.Goal]*engine.Engine{
 		engine.GhostText: engine.New(c.ctx, e.advisor, func(engine.Offer) {}),
 		engine.NextEdit:  engine.New(c.ctx, e.advisor, func(engine.Offer) {}),
 	}
+	e.hints.engine = engine.New(c.ctx, e.advisor, e.showHint)
 	e.configure()
 	return e
 }
@@ -57,6 +62,7 @@ func (e *editor) configure() {
 		problems = append(problems, err.Error())
 	}
 	known := e.problems
+	e.delivery.GhostText, e.delivery.NextEdit = "auto", "auto"
 	e.problems, e.filter = problems, privacy.NewFilter(settings.Privacy.Exclude, settings.Privacy.Allow)
 	for _, doc := range e.documents {
 		e.review(doc)
@@ -64,6 +70,7 @@ func (e *editor) configure() {
 	e.advisor.Reconsider()
 	event := engine.Event{Kind: engine.Configured, Policy: policy}
 	e.push.Handle(event)
+	e.hints.engine.Handle(event)
 	for _, pull := range e.pull {
 		pull.Handle(event)
 	}

@@ -17,16 +17,6 @@ type initializeParams struct {
 	Options      json.RawMessage `json:"initializationOptions"`
 }
 
-type clientCapabilities struct {
-	General struct {
-		PositionEncodings []encoding `json:"positionEncodings"`
-	} `json:"general"`
-	Experimental struct {
-		// Push is set by an editor that draws snek/suggestion itself.
-		Push bool `json:"snekPush"`
-	} `json:"experimental"`
-}
-
 func hello(c *Connection, params endpoint.Hello) (any, error) {
 	c.env = params.Env
 	return nil, nil
@@ -37,14 +27,9 @@ func initialize(c *Connection, params initializeParams) (any, error) {
 		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidRequest, Message: "initialize was already sent"}
 	}
 	c.editor = newEditor(c, params)
-	const incrementalSync = 2
 	return map[string]any{
-		"serverInfo": map[string]string{"name": "snek", "version": c.workspace.Version},
-		"capabilities": map[string]any{
-			"positionEncoding":         c.editor.encoding,
-			"textDocumentSync":         map[string]any{"openClose": true, "change": incrementalSync},
-			"inlineCompletionProvider": true,
-		},
+		"serverInfo":   map[string]string{"name": "snek", "version": c.workspace.Version},
+		"capabilities": c.editor.serverCapabilities(),
 	}, nil
 }
 

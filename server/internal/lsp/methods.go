@@ -19,6 +19,9 @@ var methods = map[string]Method{
 
 	"textDocument/inlineCompletion":  onEditor((*editor).inlineCompletion),
 	"textDocument/copilotInlineEdit": onEditor((*editor).inlineEdit),
+	"textDocument/completion":        onEditor((*editor).completion),
+	"textDocument/codeAction":        onEditor((*editor).codeAction),
+	"snek/document":                  onEditor((*editor).snapshot),
 	"snek/inline":                    onEditor((*editor).inline),
 
 	"snek/view":    notification((*editor).didMove),

@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"slices"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -28,16 +27,6 @@ const (
 	utf16Units encoding = "utf-16"
 	utf32Units encoding = "utf-32"
 )
-
-// negotiate prefers bytes, which need no conversion. UTF-16 is LSP's default.
-func negotiate(offered []encoding) encoding {
-	for _, known := range []encoding{utf8Units, utf16Units, utf32Units} {
-		if slices.Contains(offered, known) {
-			return known
-		}
-	}
-	return utf16Units
-}
 
 // unitsAt returns the units of the rune that starts with b, and 0 inside a rune.
 func (e encoding) unitsAt(b byte) int {

@@ -3,30 +3,10 @@ package lsp
 import (
 	"context"
 	"strings"
-	"time"
 
 	"snek/server/internal/engine"
 	"snek/server/internal/text"
 )
-
-// apply makes one edit to a document, and lets the providers and the pulled offers follow it.
-func (e *editor) apply(doc *document, edit text.Edit) {
-	change := text.Change{Before: doc.File, Edit: edit, At: time.Now(), Accepted: e.accepting}
-	doc.Doc = doc.Doc.Apply(edit)
-	change.After = doc.File
-	if !doc.usable() {
-		return
-	}
-	for goal, pull := range e.pull {
-		if offer := pull.Offer(); offer.TakenBy(change) {
-			change.Accepted = true
-			pull.Handle(engine.Event{Kind: engine.Accepted, ID: offer.ID, Characters: text.Weight(edit.Text)})
-		}
-		view := engine.View{File: doc.File, Cursor: edit.Start + len(edit.Text), Typing: goal == engine.GhostText}
-		pull.Handle(engine.Event{Kind: engine.Edited, View: view})
-	}
-	e.advisor.Changed(change)
-}
 
 type pullParams struct {
 	TextDocument documentID `json:"textDocument"`
@@ -98,6 +78,7 @@ type inlineEdit struct {
 
 // inlineEdit gives one edit for each stage, the nearest first.
 func (e *editor) inlineEdit(params pullParams) (any, error) {
+	e.pullsEdits = true
 	return e.pullOffer(engine.NextEdit, params, func(doc document, offer engine.Offer) any {
 		edits := []inlineEdit{}
 		for _, stage := range offer.Stages {

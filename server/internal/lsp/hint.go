@@ -1,0 +1,95 @@
+package lsp
+
+import (
+	"fmt"
+	"slices"
+
+	"snek/server/internal/engine"
+	"snek/server/internal/text"
+)
+
+const maxHintQuote = 80
+
+// hints serves next edits to an editor that cannot ask for them: as a hint
+// diagnostic at the place, and a code action that applies it.
+type hints struct {
+	engine *engine.Engine
+	// published is the file that has the hint. The engine's lock guards it.
+	published string
+}
+
+type diagnostic struct {
+	Range    Range  `json:"range"`
+	Severity int    `json:"severity"`
+	Source   string `json:"source"`
+	Message  string `json:"message"`
+}
+
+// describe says what the lines of an offer's step would become.
+func describe(offer engine.Offer) string {
+	doc, edit := offer.File.Doc, text.Combine(offer.File.Doc, offer.Step)
+	first, last := doc.LineAt(edit.Start), doc.LineAt(edit.End)
+	if edit.Start == doc.LineStart(first) && edit.End == doc.LineStart(last) && last > first && edit.Text == "" {
+		return "delete " + oneLine(doc.Slice(edit.Start, edit.End), maxHintQuote)
+	}
+	if edit.Start == edit.End && edit.Start == doc.LineStart(first) && edit.Text[len(edit.Text)-1] == '\n' {
+		return "add " + oneLine(edit.Text, maxHintQuote)
+	}
+	start, end := max(doc.LineStart(first), edit.Start-maxHintQuote/2), min(doc.LineEnd(last), edit.End+maxHintQuote)
+	return "→ " + oneLine(doc.Slice(start, edit.Start)+edit.Text+doc.Slice(edit.End, end), maxHintQuote)
+}
+
+func (e *editor) hintFor(offer engine.Offer) diagnostic {
+	const hint = 4
+	edit := text.Combine(offer.File.Doc, offer.Step)
+	return diagnostic{Range: e.encoding.span(offer.File.Doc, edit), Severity: hint, Source: "snek", Message: describe(offer)}
+}
+
+// showHint runs under the hint engine's lock, on any goroutine.
+func (e *editor) showHint(offer engine.Offer) {
+	publish := func(uri string, diagnostics ...diagnostic) {
+		e.conn.Notify("textDocument/publishDiagnostics", map[string]any{"uri": uri, "diagnostics": append([]diagnostic{}, diagnostics...)})
+	}
+	if old := e.hints.published; old != "" && old != offer.File.URI {
+		publish(old)
+	}
+	if e.hints.published = offer.File.URI; len(offer.Step) > 0 {
+		publish(offer.File.URI, e.hintFor(offer))
+		go e.hints.engine.Handle(engine.Event{Kind: engine.Shown, ID: offer.ID})
+	}
+}
+
+// enterHinted lets an offer for a file that was not open follow the user there.
+func (e *editor) enterHinted(doc *document) {
+	if e.usesHints() && doc.usable() && e.hints.engine.Offer().File.URI == doc.URI {
+		e.hints.engine.Handle(engine.Event{Kind: engine.Moved, View: engine.View{File: doc.File, Typing: true, AutoEdit: true}})
+	}
+}
+
+// codeAction offers the next edit from anywhere in its file, so that the user need not travel to it.
+func (e *editor) codeAction(params struct {
+	TextDocument documentID `json:"textDocument"`
+	Context      struct {
+		Only []string `json:"only"`
+	} `json:"context"`
+},
+) (any, error) {
+	const kind = "quickfix"
+	doc, offer := e.documents[params.TextDocument.URI], e.hints.engine.Offer()
+	// An editor that asks for other kinds may apply them unseen, as on saving.
+	otherKinds := len(params.Context.Only) > 0 && !slices.Contains(params.Context.Only, kind)
+	if !doc.usable() || otherKinds || len(offer.Step) == 0 || offer.File.URI != doc.URI || offer.File.Doc != doc.Doc {
+		return []any{}, nil
+	}
+	hint, edit := e.hintFor(offer), text.Combine(doc.Doc, offer.Step)
+	edits := []textEdit{{Range: hint.Range, NewText: doc.outgoing(edit.Text)}}
+	change := map[string]any{"changes": map[string]any{doc.URI: edits}}
+	if e.capabilities.Workspace.WorkspaceEdit.Versioned {
+		versioned := map[string]any{"textDocument": documentID{URI: doc.URI, Version: &doc.Version}, "edits": edits}
+		change = map[string]any{"documentChanges": []any{versioned}}
+	}
+	return []any{map[string]any{
+		"title": fmt.Sprintf("snek: line %d %s", hint.Range.Start.Line+1, hint.Message),
+		"kind":  kind, "diagnostics": []diagnostic{hint}, "edit": change,
+	}}, nil
+}
