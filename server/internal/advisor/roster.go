@@ -1,6 +1,7 @@
 package advisor
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -59,7 +60,9 @@ func (a *Advisor) Configure(settings config.Settings) (engine.Policy, error) {
 		entry, err = catalog.New(settings.Provider, settings.Model, settings.Completion, a.shared.Pool)
 		entry, err = confine(entry, err, settings.Privacy)
 	}
-	a.roster.entries[engine.GhostText][engine.Model], a.roster.settings = entry, settings
+	a.roster.entries[engine.GhostText][engine.Model] = entry
+	err = errors.Join(err, a.configureEdits(settings))
+	a.roster.settings = settings
 	if level, err := zerolog.ParseLevel(settings.LSP.LogLevel); err == nil {
 		a.roster.log = a.shared.Log.Level(level)
 	}
@@ -72,6 +75,17 @@ func (a *Advisor) Configure(settings config.Settings) (engine.Policy, error) {
 		}
 	}
 	return policy, err
+}
+
+// configureEdits sets up the next-edit model. The caller holds the lock.
+func (a *Advisor) configureEdits(settings config.Settings) (err error) {
+	var entry catalog.Entry
+	if settings.Edit.Provider != "" {
+		entry, err = catalog.NewEdit(settings, a.shared.Pool)
+		entry, err = confine(entry, err, settings.Privacy)
+	}
+	a.roster.entries[engine.NextEdit][engine.Model] = entry
+	return err
 }
 
 // confine passes on a new provider unless privacy.local_only forbids it.

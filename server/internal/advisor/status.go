@@ -7,6 +7,7 @@ import (
 
 	"snek/server/internal/engine"
 	"snek/server/internal/model"
+	"snek/server/internal/provider/predictedit"
 )
 
 // noticeGap is the least time between two notices, however often a server comes and goes.
@@ -17,6 +18,10 @@ type Status struct {
 	Provider string `json:"provider"`
 	Model    string `json:"model,omitempty"`
 	Endpoint string `json:"endpoint,omitempty"`
+	// EditProvider predicts next edits. It is "builtin" where there is no model for them.
+	EditProvider string `json:"edit_provider"`
+	EditModel    string `json:"edit_model,omitempty"`
+	EditEndpoint string `json:"edit_endpoint,omitempty"`
 	// Note is advice about the settings, such as a prompt format that had to be guessed.
 	Note string `json:"note,omitempty"`
 	// Error is the cause and the fix while a model is failing.
@@ -42,6 +47,11 @@ func (a *Advisor) status() Status {
 	if lane == engine.Model {
 		status.Model = a.roster.settings.Model.Name
 	}
+	entry, lane = a.roster.leading(engine.NextEdit)
+	status.EditProvider, status.EditEndpoint = entry.Name, entry.Endpoint
+	if lane == engine.Model {
+		status.EditModel = a.roster.settings.Edit.Model.Name
+	}
 	return status
 }
 
@@ -51,7 +61,7 @@ func (a *Advisor) noteResult(name string, err error) {
 	defer a.mu.Unlock()
 	current, notice := &a.outage, ""
 	switch {
-	case errors.Is(err, model.ErrDryRun):
+	case errors.Is(err, model.ErrDryRun), errors.Is(err, predictedit.ErrNotAsked):
 		return
 	case err == nil && current.provider == name:
 		current.provider, current.cause = "", ""
@@ -74,9 +84,16 @@ func (a *Advisor) noteResult(name string, err error) {
 
 // Summary describes the providers in one line.
 func (s Status) Summary() string {
-	summary := strings.TrimSpace(s.Provider + " " + s.Model)
-	if s.Endpoint != "" {
-		summary += " at " + s.Endpoint
+	summary := describe(s.Provider, s.Model, s.Endpoint)
+	if s.EditProvider != builtinName && s.EditProvider != "" {
+		summary += "; next edits by " + describe(s.EditProvider, s.EditModel, s.EditEndpoint)
 	}
 	return summary
+}
+
+func describe(provider, model, endpoint string) string {
+	if endpoint != "" {
+		endpoint = " at " + endpoint
+	}
+	return strings.TrimSpace(provider+" "+model) + endpoint
 }

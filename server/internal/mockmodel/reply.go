@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -17,6 +18,8 @@ type Reply struct {
 	Chunks []string
 	// Finish is the finish reason; the default is "stop".
 	Finish string
+	// Tool, in a chat, makes the text the arguments of a call to this tool.
+	Tool string
 
 	// Delay runs from the request's arrival to the first byte, and Gap between events.
 	Delay, Gap time.Duration
@@ -118,12 +121,16 @@ func (x exchange) stream(finish string) bool {
 
 func (x exchange) choice(chatField, text string, finish any) string {
 	choice := object{"index": 0, "finish_reason": finish}
-	if x.req.isChat() {
+	switch {
+	case x.req.isChat() && x.reply.Tool != "":
+		call := object{"index": 0, "type": "function", "function": object{"name": x.reply.Tool, "arguments": text}}
+		choice[chatField] = object{"role": "assistant", "tool_calls": []object{call}}
+	case x.req.isChat():
 		choice[chatField] = object{"role": "assistant", "content": text}
-	} else {
+	default:
 		choice["text"] = text
 	}
-	return encode(object{"model": x.req.Field("model"), "choices": []object{choice}})
+	return encode(object{"id": "reply-" + strconv.Itoa(x.req.Index), "model": x.req.Field("model"), "choices": []object{choice}})
 }
 
 // send ignores errors: a client that has left is noticed at the next wait.

@@ -2,6 +2,7 @@ package mockmodel
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 )
@@ -12,7 +13,7 @@ type Request struct {
 	Index  int
 	Path   string
 	Header http.Header
-	// Raw is the body as sent, and Body the same decoded.
+	// Raw is the body as sent, after any decompression, and Body the same decoded.
 	Raw  string
 	Body map[string]any
 	At   time.Time
@@ -61,5 +62,7 @@ func (r Request) BeforeCursor() string {
 }
 
 func (r Request) isChat() bool {
-	return strings.HasSuffix(r.Path, "/chat/completions") || strings.HasSuffix(r.Path, "/fim/completions")
+	return slices.ContainsFunc([]string{"/chat/completions", "/fim/completions", "/edit/completions"}, func(path string) bool {
+		return strings.HasSuffix(r.Path, path)
+	})
 }

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/andybalholm/brotli"
 )
 
 // Model is the one model that a server lists until SetModels is called.
@@ -36,7 +38,7 @@ type Counts struct {
 }
 
 // A Server answers POSTs to any path, in the chat shape when the path ends in
-// /chat/completions or /fim/completions, and lists its models at /v1/models.
+// /chat/completions, /fim/completions or /edit/completions, and lists its models at /v1/models.
 type Server struct {
 	// URL is the base URL, with its /v1.
 	URL string
@@ -112,7 +114,11 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		s.listModels(w, r)
 		return
 	}
-	raw, err := io.ReadAll(r.Body)
+	var body io.Reader = r.Body
+	if r.Header.Get("Content-Encoding") == "br" {
+		body = brotli.NewReader(body)
+	}
+	raw, err := io.ReadAll(body)
 	if err != nil {
 		return
 	}

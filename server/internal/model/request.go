@@ -20,6 +20,8 @@ type Request struct {
 	Body any
 	// Manual is as in Call.
 	Manual bool
+	// Brotli compresses the body.
+	Brotli bool
 }
 
 // Fetch returns a reply that is one JSON value. An empty reply gives a value that does not exist.
@@ -46,7 +48,7 @@ func (c *Client) Fetch(ctx context.Context, req Request) (gjson.Result, error) {
 }
 
 func (c *Client) request(ctx context.Context, req Request, read reader) error {
-	out := outgoing{method: http.MethodGet, path: req.Path, manual: req.Manual}
+	out := outgoing{method: http.MethodGet, path: req.Path, manual: req.Manual, brotli: req.Brotli}
 	if below, rooted := strings.CutPrefix(req.Path, "/"); rooted {
 		if out.path = below; strings.HasSuffix(c.base.Path, "/v1") {
 			out.path = "../" + below

@@ -1,11 +1,15 @@
 package model
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
 	"net/http"
 	"time"
+
+	"github.com/andybalholm/brotli"
+	"github.com/openai/openai-go/v3/option"
 )
 
 const (
@@ -14,13 +18,30 @@ const (
 	// maxDrain and drainTime bound what is read past the answer to keep its connection.
 	maxDrain  = 64 << 10
 	drainTime = 500 * time.Millisecond
+
+	contentEncoding = "Content-Encoding"
 )
 
 // An outgoing request has its path relative to the base URL, and its exact body.
 type outgoing struct {
-	method, path string
-	body         []byte
-	manual       bool
+	method, path   string
+	body           []byte
+	manual, brotli bool
+}
+
+// payload returns the body as it is sent, or nil, and the options that describe it.
+func (o outgoing) payload() (any, []option.RequestOption) {
+	switch {
+	case o.body == nil:
+		return nil, nil
+	case !o.brotli:
+		return o.body, nil
+	}
+	var packed bytes.Buffer
+	writer := brotli.NewWriterLevel(&packed, brotli.BestSpeed)
+	_, _ = writer.Write(o.body) // writing to memory cannot fail
+	_ = writer.Close()
+	return packed.Bytes(), []option.RequestOption{option.WithHeader(contentEncoding, "br")}
 }
 
 // A reader consumes a successful response. It reports whether it reached the
@@ -102,12 +123,9 @@ func (c *Client) exchange(ctx context.Context, out outgoing, read reader) (io.Re
 	if err := c.backingOff(out.manual); err != nil {
 		return nil, &failure{message: err.Error(), kind: err}
 	}
-	var body any
-	if out.body != nil {
-		body = out.body
-	}
+	body, options := out.payload()
 	var res *http.Response
-	if err := c.api.Execute(ctx, out.method, out.path, body, &res); err != nil {
+	if err := c.api.Execute(ctx, out.method, out.path, body, &res, options...); err != nil {
 		return nil, err
 	}
 	ended, err := read(http.MaxBytesReader(nil, res.Body, maxBody))
@@ -145,7 +163,7 @@ func (w wire) Do(req *http.Request) (*http.Response, error) {
 	c := w.client
 	req.URL.RawQuery = c.query
 	// The library's own headers describe this machine.
-	req.Header = http.Header{"User-Agent": {"snek"}, "Accept": {"application/json, text/event-stream"}}
+	req.Header = http.Header{contentEncoding: req.Header[contentEncoding], "User-Agent": {"snek"}, "Accept": {"application/json, text/event-stream"}}
 	if req.Body != nil {
 		req.Header.Set("Content-Type", "application/json")
 	}
