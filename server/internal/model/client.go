@@ -37,6 +37,7 @@ type Client struct {
 
 	api           openai.Client
 	base          *url.URL // without credentials or query
+	label         string   // stands in for base in messages
 	query         string
 	authorization string
 	lacksKey      bool
@@ -87,7 +88,7 @@ func authorizationFor(key string, user *url.Userinfo) (string, error) {
 }
 
 // Endpoint returns the base URL without credentials or query.
-func (c *Client) Endpoint() string { return c.base.String() }
+func (c *Client) Endpoint() string { return cmp.Or(c.label, c.base.String()) }
 
 // Port returns the base URL's port, or "" when it names none.
 func (c *Client) Port() string { return c.base.Port() }

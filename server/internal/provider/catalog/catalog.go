@@ -13,6 +13,8 @@ import (
 	"snek/server/internal/provider/fim"
 	"snek/server/internal/provider/ghost"
 	"snek/server/internal/provider/inline"
+	"snek/server/internal/provider/llamacpp"
+	"snek/server/internal/provider/ollama"
 )
 
 // An Entry is a provider with what status and the engine need to know of it.
@@ -41,6 +43,8 @@ var table = []struct {
 	{"fim", localServer, fillInMiddle},
 	{"chat", model.Defaults{BaseURL: "https://api.openai.com/v1", Hosted: true}, ghostText(chat.Format)},
 	{"codestral", model.Defaults{BaseURL: "https://api.mistral.ai/v1", Name: "codestral-latest", Hosted: true}, ghostText(codestral.Format)},
+	{"llamacpp", localServer, native(llamacpp.New)},
+	{"ollama", model.Defaults{BaseURL: "http://127.0.0.1:11434/v1"}, native(ollama.New)},
 }
 
 // Names lists the providers that New makes.
@@ -49,11 +53,14 @@ func Names() []string {
 	for i, row := range table {
 		names[i] = row.name
 	}
-	return names
+	return append(names, Local)
 }
 
 // New returns the named provider, for one editor. It does no I/O.
 func New(name string, m config.Model, c config.Completion, pool *model.Pool) (Entry, error) {
+	if strings.EqualFold(name, Local) {
+		return localGhostText(m, c, pool)
+	}
 	for _, row := range table {
 		if !strings.EqualFold(row.name, name) {
 			continue
@@ -74,6 +81,13 @@ func New(name string, m config.Model, c config.Completion, pool *model.Pool) (En
 func ghostText(format func(tokens int) ghost.Format) constructor {
 	return func(client *model.Client, m config.Model, c config.Completion) (provider.Provider, string, error) {
 		return ghost.Provider{Client: client, Model: m, Completion: c, Format: format(m.ContextTokens)}, "", nil
+	}
+}
+
+func native(create func(*model.Client, config.Model, config.Completion) (provider.Provider, error)) constructor {
+	return func(client *model.Client, m config.Model, c config.Completion) (provider.Provider, string, error) {
+		p, err := create(client, m, c)
+		return p, "", err
 	}
 }
 

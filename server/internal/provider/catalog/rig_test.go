@@ -62,10 +62,10 @@ func (r rig) sent(req provider.Request) mockmodel.Request {
 	return requests[len(requests)-1]
 }
 
-// everyFormat runs a test for each provider and each of fim's formats.
+// everyFormat runs a test for each OpenAI-style provider and each of fim's formats.
 func everyFormat(t *testing.T, m config.Model, handler mockmodel.Handler, test func(*testing.T, rig)) {
 	t.Helper()
-	for _, name := range catalog.Names() {
+	for _, name := range []string{"inline", "fim", "chat", "codestral"} {
 		formats := []string{"auto"}
 		if name == "fim" {
 			formats = strings.Fields("suffix qwen deepseek starcoder codellama codegemma codestral seed mellum")

@@ -1,0 +1,37 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/http"
+
+	"snek/server/internal/config"
+)
+
+// ErrLoading means that a server of snek's own is on its way up, which is no fault.
+var ErrLoading = errors.New("is loading; the built-in predictor answers meanwhile")
+
+// SocketClient returns a client for a server on a Unix socket, which messages call label.
+// The settings' URL and key are not used. It does no I/O.
+func (p *Pool) SocketClient(label string, socket func() (string, error), m config.Model) (*Client, error) {
+	own := &Pool{life: p.life, close: p.close, now: p.now, servers: map[string]*server{}}
+	own.transport = &http.Transport{
+		// Connecting costs microseconds, and leaves nothing to close when the settings change.
+		DisableKeepAlives:  true,
+		DisableCompression: true,
+		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
+			path, err := socket()
+			if err != nil {
+				return nil, err
+			}
+			return new(net.Dialer).DialContext(ctx, "unix", path)
+		},
+	}
+	m.BaseURL, m.APIKey = "http://localhost/v1", ""
+	c, err := own.Client(m, Defaults{})
+	if err == nil {
+		c.label = label
+	}
+	return c, err
+}

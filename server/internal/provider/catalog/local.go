@@ -1,0 +1,36 @@
+package catalog
+
+import (
+	"fmt"
+
+	"snek/server/internal/config"
+	"snek/server/internal/model"
+	"snek/server/internal/modelstore"
+	"snek/server/internal/provider"
+	"snek/server/internal/provider/fim"
+	"snek/server/internal/provider/llamacpp"
+	"snek/server/internal/provider/local"
+)
+
+// Local names the provider whose server snek runs itself, for ghost text or for next edits.
+const Local = "local"
+
+func localGhostText(m config.Model, c config.Completion, pool *model.Pool) (Entry, error) {
+	return localEntry(pool, m, func(client *model.Client, m config.Model) (provider.Provider, error) {
+		if modelstore.RewriteFormat(m.Name) != "" {
+			return nil, fmt.Errorf("%s predicts next edits, not ghost text: set it as edit.model.model_name", m.Name)
+		}
+		if m.Format == "" || m.Format == "auto" {
+			m.Format = fim.FormatOf(m.Name)
+		}
+		return llamacpp.New(client, m, c)
+	})
+}
+
+func localEntry(pool *model.Pool, m config.Model, format local.Format) (Entry, error) {
+	p, err := local.New(pool, m, format)
+	if err != nil {
+		return Entry{}, err
+	}
+	return Entry{Name: Local, Provider: p, Local: true, Endpoint: p.Endpoint()}, nil
+}
