@@ -55,7 +55,7 @@ type Advisor struct {
 
 type openFile struct {
 	gather.Buffer
-	// outside is set for a file that is not the workspace's. It is in no other file's prompt.
+	// outside is set for a commit message, and a file that is not the workspace's. It is in no other file's prompt.
 	outside bool
 }
 
@@ -68,7 +68,7 @@ func New(ctx context.Context, shared Shared, changed func(status Status, notice 
 func (a *Advisor) Opened(file text.File, outside bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.open = slices.Insert(a.open, 0, openFile{gather.Buffer{File: file}, outside})
+	a.open = slices.Insert(a.open, 0, openFile{gather.Buffer{File: file}, outside || gather.IsCommitMessage(file)})
 	a.roster.observe(func(o provider.Observer) { o.Opened(file) })
 	a.prepare()
 }
@@ -121,9 +121,7 @@ func (a *Advisor) remove(uri string, forget bool) {
 	if forget || a.open[at].outside {
 		a.history = a.history.Forget(uri)
 	}
-	if forget {
-		clear(a.gatherers[:])
-	}
+	clear(a.gatherers[:])
 	a.open = slices.Delete(a.open, at, at+1)
 	a.roster.observe(func(o provider.Observer) { o.Closed(uri) })
 }

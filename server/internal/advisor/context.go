@@ -23,7 +23,7 @@ func (a *Advisor) Scoped(uri string, scope *gather.Scope) {
 func (a *Advisor) annotate(uri string, set func(*gather.Buffer)) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if at := a.find(uri); at >= 0 {
+	if at := a.find(uri); at >= 0 && !gather.IsCommitMessage(a.open[at].File) {
 		set(&a.open[at].Buffer)
 		a.prepare()
 	}
@@ -70,8 +70,8 @@ func (a *Advisor) filter() privacy.Filter {
 func (a *Advisor) prepare() {
 	for _, goal := range []engine.Goal{engine.GhostText, engine.NextEdit} {
 		if a.roster.entries[goal][engine.Model].Provider != nil && len(a.open) > 0 {
-			ask := engine.Ask{Lane: engine.Model, View: engine.View{File: a.open[0].File, Cursor: a.open[0].Cursor}}
-			a.gatherer(goal).Prepare(a.query(goal, a.request(ask)))
+			req, _ := a.request(engine.Ask{Lane: engine.Model, View: engine.View{File: a.open[0].File, Cursor: a.open[0].Cursor}})
+			a.gatherer(goal).Prepare(a.query(goal, req))
 		}
 	}
 }

@@ -20,21 +20,29 @@ import (
 // Predict implements engine.Host.
 func (a *Advisor) Predict(ctx context.Context, ask engine.Ask, early func(provider.Prediction)) (provider.Prediction, error) {
 	a.mu.Lock()
-	entry, log, req := a.roster.entries[ask.Quest.Goal][ask.Lane], a.roster.log, a.request(ask)
+	entry, log := a.roster.entries[ask.Quest.Goal][ask.Lane], a.roster.log
+	req, usable := a.request(ask)
 	var gatherer *gather.Gatherer
 	var query gather.Query
 	if ask.Lane == engine.Model && entry.Provider != nil {
 		gatherer, query = a.gatherer(ask.Quest.Goal), a.query(ask.Quest.Goal, req)
 	}
 	a.mu.Unlock()
-	if entry.Provider == nil {
+	if entry.Provider == nil || !usable {
 		return provider.Prediction{}, nil
 	}
 	if gatherer != nil {
 		req.Context = gatherer.Gather(ctx, query)
 	}
 	began := time.Now()
-	prediction, err := a.consult(ctx, entry, req, func(part provider.Prediction) { early(vet(req, part)) })
+	finish := func(prediction provider.Prediction) provider.Prediction {
+		// The engine knows the whole file, of which a model may have had only the start.
+		if prediction = vet(req, prediction); prediction.File == req.File {
+			prediction.File = ask.View.File
+		}
+		return prediction
+	}
+	prediction, err := a.consult(ctx, entry, req, func(part provider.Prediction) { early(finish(part)) })
 	if ask.Lane == engine.Model && ctx.Err() == nil {
 		log.Debug().Str("provider", entry.Name).Dur("ms", time.Since(began)).Err(err).Msg("model request")
 		a.noteResult(entry.Name, err)
@@ -42,7 +50,7 @@ func (a *Advisor) Predict(ctx context.Context, ask engine.Ask, early func(provid
 	if err != nil {
 		return provider.Prediction{}, err
 	}
-	return vet(req, prediction), nil
+	return finish(prediction), nil
 }
 
 // Complete asks the leading provider for ghost text, as a manual trigger. A missing key gives none.
@@ -61,9 +69,9 @@ func (a *Advisor) Complete(ctx context.Context, file text.File, cursor int) (str
 	return prediction.Edits[0].Text, nil
 }
 
-// request collects what a provider may know. The caller holds the lock.
-func (a *Advisor) request(ask engine.Ask) provider.Request {
-	req := provider.Request{
+// request collects what a provider may know. It is not usable where the cursor is in text that it may not. The caller holds the lock.
+func (a *Advisor) request(ask engine.Ask) (req provider.Request, usable bool) {
+	req = provider.Request{
 		File: ask.View.File, Cursor: ask.View.Cursor, History: a.history,
 		Manual: ask.Quest.Manual, Alternative: ask.Quest.Alternative, ThisFileOnly: ask.Quest.Pulled,
 	}
@@ -79,7 +87,12 @@ func (a *Advisor) request(ask engine.Ask) provider.Request {
 			req.Open = append(req.Open, file.File)
 		}
 	}
-	return req
+	if ask.Lane == engine.Model && gather.IsCommitMessage(req.File) {
+		if doc, end := req.File.Doc, gather.MessageEnd(req.File.Doc); end < doc.Len() {
+			req.File.Doc, req.History = text.New(doc.Slice(0, end)), req.History.Forget(req.File.URI)
+		}
+	}
+	return req, req.Cursor <= req.File.Doc.Len()
 }
 
 // consult confines a provider's panic to its request.

@@ -45,8 +45,10 @@ type plan struct {
 	limits
 	found []finding
 	// kept is the text that goes out, by source and item.
-	kept    [][]string
-	used    int
+	kept [][]string
+	used int
+	// taken are the kept parts of files.
+	taken   []provider.Snippet
 	context provider.Context
 }
 
@@ -94,6 +96,9 @@ func newPlan(rows []row, found []finding, l limits) *plan {
 func (p *plan) fill(source, count, room int) {
 	for n, item := range p.found[source].items[:count] {
 		had := p.cost(item, p.kept[source][n])
+		if had == 0 && p.repeats(item) {
+			continue
+		}
 		text := item.Text
 		if p.cost(item, text) > had+room && item.Brief != "" {
 			text = item.Brief
@@ -103,8 +108,17 @@ func (p *plan) fill(source, count, room int) {
 		}
 		if more := p.cost(item, text) - had; more > 0 && more <= room {
 			p.kept[source][n], p.used, room = text, p.used+more, room-more
+			p.taken = append(p.taken, item.as(text))
 		}
 	}
+}
+
+// repeats reports whether the prompt has most of an item that was not chosen by the user, and all of its Brief.
+func (p *plan) repeats(item Item) bool {
+	return item.URI == "" && slices.ContainsFunc(p.taken, func(s provider.Snippet) bool {
+		overlap := min(s.EndLine, item.EndLine) - max(s.StartLine, item.StartLine)
+		return s.Path == item.Path && 2*overlap > item.EndLine-item.StartLine && strings.Contains(s.Text, item.Brief)
+	})
 }
 
 // cut returns as much of the start of text as fits, in whole lines if it can.
@@ -149,15 +163,22 @@ func (p *plan) render() (context provider.Context) {
 			case item.Role != "":
 				context.Messages = append(context.Messages, provider.Message{Role: item.Role, Content: text})
 			default:
-				if text != item.Text {
-					item.EndLine = min(item.EndLine, item.StartLine+countLines(text))
-				}
-				item.Text = text
-				context.Snippets = append(context.Snippets, item.Snippet)
+				context.Snippets = append(context.Snippets, item.as(text))
 			}
 		}
 	}
 	return context
+}
+
+// as returns an item's snippet with only a part of its text.
+func (item Item) as(part string) provider.Snippet {
+	s := item.Snippet
+	if at := strings.Index(s.Text, part); part != s.Text && at >= 0 && s.EndLine > s.StartLine {
+		s.StartLine += strings.Count(s.Text[:at], "\n")
+		s.EndLine = s.StartLine + countLines(part)
+	}
+	s.Text = part
+	return s
 }
 
 func countLines(s string) int { return strings.Count(strings.TrimSuffix(s, "\n"), "\n") + 1 }

@@ -2,6 +2,7 @@ package gather
 
 import (
 	"context"
+	"slices"
 
 	"github.com/rs/zerolog"
 
@@ -35,10 +36,22 @@ type row struct {
 
 // New returns a gatherer that lives until ctx ends. A next-edit model gets recent edits from its own format.
 func New(ctx context.Context, w *Workspace, nextEdit bool) *Gatherer {
+	library := &library{Workspace: w}
 	// The rows are in the prompt's order: what changes least comes first.
 	rows := []row{
 		{"rules", rules{w}, chosenByUser, 0},
 		{"pins", pins{w}, chosenByUser, 0},
+		{"staged diff", staged{w}, 1, 100},
+		{"recent files", recentFiles{w}, 8, 25},
+		{"similar code", similar{library}, 7, 30},
+		{"scope", scope{}, 5, 20},
+		{"recent edits", recentEdits{w}, 6, 15},
+		{"terminal", failure{w.Terminals}, 2, 40},
+		{"definitions", &definitions{library: library}, 3, 45},
+		{"diagnostics", &diagnostics{}, 4, 20},
+	}
+	if nextEdit {
+		rows = slices.DeleteFunc(rows, func(r row) bool { return r.source == recentEdits{w} })
 	}
 	return newGatherer(ctx, w, rows)
 }

@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -90,19 +91,11 @@ func ignoredIn(ctx context.Context, dir string, names []string) map[string]bool 
 // askGit consults the index in a step of its own, because check-ignore would
 // match names against it as globs, and fail on one inside a submodule.
 func askGit(ctx context.Context, dir string, names []string) (map[string]bool, error) {
-	var input strings.Builder
-	for _, name := range names {
-		// The dot keeps a leading colon from being read as pathspec magic.
-		input.WriteString("./" + name + "\x00")
-	}
-	out, err := execute(ctx, dir, strings.NewReader(input.String()), nil, "check-ignore", "--no-index", "--stdin", "-z")
-	if err != nil && !foundNothing(err) {
+	ignored, err := matchIgnoreRules(ctx, dir, names)
+	if err != nil {
 		return nil, err
 	}
-	matched, ignored := records(out), map[string]bool{}
-	for _, name := range matched {
-		ignored[strings.TrimPrefix(name, "./")] = true
-	}
+	matched := slices.Sorted(maps.Keys(ignored))
 	const namesPerCommand = 500
 	for chunk := range slices.Chunk(matched, namesPerCommand) {
 		out, err := execute(ctx, dir, nil, []string{"--literal-pathspecs"}, append([]string{"ls-files", "-z", "--cached", "--"}, chunk...)...)
@@ -114,4 +107,22 @@ func askGit(ctx context.Context, dir string, names []string) (map[string]bool, e
 		}
 	}
 	return ignored, nil
+}
+
+// matchIgnoreRules returns the names that an ignore rule matches, tracked or not.
+func matchIgnoreRules(ctx context.Context, dir string, names []string) (map[string]bool, error) {
+	var input strings.Builder
+	for _, name := range names {
+		// The dot keeps a leading colon from being read as pathspec magic.
+		input.WriteString("./" + name + "\x00")
+	}
+	out, err := execute(ctx, dir, strings.NewReader(input.String()), nil, "check-ignore", "--no-index", "--stdin", "-z")
+	if err != nil && !foundNothing(err) {
+		return nil, err
+	}
+	matched := map[string]bool{}
+	for _, name := range records(out) {
+		matched[strings.TrimPrefix(name, "./")] = true
+	}
+	return matched, nil
 }

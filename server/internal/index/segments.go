@@ -30,6 +30,7 @@ func (s *Snapshot) without(drop func(path string) bool) *Snapshot {
 // with returns the snapshot with files added, or replaced.
 func (s *Snapshot) with(sources []source) *Snapshot {
 	added := newSegment(sources)
+	added.outline()
 	next := s.without(func(path string) bool {
 		_, found := slices.BinarySearch(added.paths, path)
 		return found

@@ -17,10 +17,11 @@ type source struct{ path, text string }
 // A table is an immutable suffix array over the identifiers of some files.
 // Its bulk holds no pointers, so the garbage collector does not scan it.
 type table struct {
-	text   string   // the files, each followed by a zero byte
-	paths  []string // sorted
-	starts []uint32 // where each file begins in text, and then text's length
-	words  []uint32 // where each identifier begins, ordered by the text from there on
+	text    string   // the files, each followed by a zero byte
+	paths   []string // sorted
+	starts  []uint32 // where each file begins in text, and then text's length
+	words   []uint32 // where each identifier begins, ordered by the text from there on
+	defined []span   // the names that definitions give, sorted
 }
 
 func newTable(sources []source) *table {

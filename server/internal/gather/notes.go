@@ -1,4 +1,0 @@
-package gather
-
-type Diagnostics struct{}
-type Scope struct{}

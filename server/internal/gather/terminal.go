@@ -1,0 +1,60 @@
+package gather
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"snek/server/internal/provider"
+	"snek/server/internal/provider/prompt"
+	"snek/server/internal/terminal"
+)
+
+// A compiler states its case first and a traceback last, so a long output keeps both ends.
+const (
+	outputBytes      = 2000
+	briefOutputBytes = 600
+	terminalPath     = "TERMINAL.md"
+)
+
+// failure gives the workspace's latest failed command.
+type failure struct{ terminals *terminal.Registry }
+
+func (f failure) Key(q *Query) any {
+	latest, ok := f.terminals.Failure()
+	if !ok {
+		return nil
+	}
+	return struct {
+		id     int
+		output string
+		shared bool
+	}{latest.ID, latest.Output, q.ShareTerminal}
+}
+
+func (f failure) Collect(_ context.Context, q *Query) []Item {
+	latest, ok := f.terminals.Failure()
+	if !ok {
+		return nil
+	}
+	item := Item{Snippet: provider.Snippet{Path: terminalPath, Language: prompt.Prose}}
+	if !q.ShareTerminal {
+		item.Withheld = "the model is not on this machine, and privacy.share_terminal is off"
+		return []Item{item}
+	}
+	heading := fmt.Sprintf("`%s` failed with status %d:\n", prompt.Label(latest.Command), latest.ExitCode)
+	item.Text, item.Brief = heading+ends(latest.Output, outputBytes), heading+ends(latest.Output, briefOutputBytes)
+	return []Item{item}
+}
+
+// ends returns about limit bytes of s, from its start and its end.
+func ends(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	tail := s[len(s)-limit/2:]
+	if newline := strings.IndexByte(tail, '\n'); newline < len(tail)/2 {
+		tail = tail[newline+1:]
+	}
+	return strings.TrimSuffix(clip(s, limit/2), "\n") + "\n...\n" + strings.ToValidUTF8(tail, "")
+}
