@@ -12,12 +12,14 @@ import (
 
 // forms holds, by form tag, the function that checks a string and gives its one spelling.
 var forms = map[string]func(string) (string, error){
-	"name":          func(s string) (string, error) { return strings.ToLower(s), nil }, //nolint:unparam // The table fixes the signature.
-	"level":         oneOf([]string{"debug", "info", "warn", "error"}),
-	"provider":      oneOf(slices.Sorted(maps.Keys(providerHomes))),
-	"edit provider": oneOf(append([]string{builtin}, editProviders...)),
-	"url":           checkURL,
-	"variable":      checkVariable,
+	"name":           func(s string) (string, error) { return strings.ToLower(s), nil }, //nolint:unparam // The table fixes the signature.
+	"level":          oneOf([]string{"debug", "info", "warn", "error"}),
+	"provider":       oneOf(slices.Sorted(maps.Keys(providerHomes))),
+	"edit provider":  oneOf(slices.Concat([]string{builtin}, editProviders, []string{"local"})),
+	"ghost delivery": oneOf([]string{"auto", "inline", "menu"}),
+	"edit delivery":  oneOf([]string{"auto", "hint", "request"}),
+	"url":            checkURL,
+	"variable":       checkVariable,
 }
 
 func oneOf(names []string) func(string) (string, error) {

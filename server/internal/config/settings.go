@@ -86,6 +86,10 @@ type LSP struct {
 	DebounceMS int `json:"debounce_ms" default:"200" min:"0" max:"60000"`
 	// LogLevel is "debug", "info", "warn" or "error".
 	LogLevel string `json:"log_level" default:"info" form:"level" env:"SNEK_LOG_LEVEL"`
+	// GhostText is how a plain LSP editor gets it: "inline", "menu", or "auto" to go by its capabilities.
+	GhostText string `json:"ghost_text" default:"auto" form:"ghost delivery"`
+	// NextEdit is how it gets next edits: "hint", "request", or "auto".
+	NextEdit string `json:"next_edit" default:"auto" form:"edit delivery"`
 }
 
 // Daemon holds settings of the process that all of a workspace's editors share.
