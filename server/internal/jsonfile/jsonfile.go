@@ -1,4 +1,5 @@
-// Package jsonfile reads the JSON files that people edit, and says where one is broken.
+// Package jsonfile reads the JSON files that people edit, says where one is broken,
+// and changes one without losing what it does not understand.
 package jsonfile
 
 import (
@@ -25,7 +26,7 @@ func Read(path string, limit int, v any) error {
 	if err != nil {
 		return err
 	}
-	return parse(source, v)
+	return Parse(source, v)
 }
 
 // ReadText returns the text of a regular file of at most limit bytes. A missing
@@ -67,7 +68,8 @@ func readRegular(path string, limit int) ([]byte, error) {
 	return raw, err
 }
 
-func parse(source string, v any) error {
+// Parse is Read for text that ReadText has returned.
+func Parse(source string, v any) error {
 	if strings.TrimSpace(source) == "" {
 		return ErrEmpty
 	}
@@ -96,6 +98,8 @@ func explain(source string, err *json.SyntaxError) error {
 	at := min(max(int(err.Offset)-1, 0), len(source)-1)
 	before := strings.TrimRight(source[:at], " \t\n")
 	switch r, _ := utf8.DecodeRuneInString(source[at:]); {
+	case strings.HasPrefix(source[at:], "<<<<<<<"):
+		return errorAt(source, at, "a merge conflict is not resolved")
 	case r == '/' || r == '#':
 		return errorAt(source, at, "JSON allows no comments")
 	case (r == '}' || r == ']') && strings.HasSuffix(before, ","):

@@ -76,7 +76,7 @@ func TestReadRefusesWhatIsNotAFile(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add("{\"name\": \"ж\",\n}")
 	f.Fuzz(func(t *testing.T, source string) {
-		switch err := parse(source, new(sample)); {
+		switch err := Parse(source, new(sample)); {
 		case err == nil && !json.Valid([]byte(source)):
 			t.Error("broken JSON was accepted")
 		case err != nil && !errors.Is(err, ErrEmpty) && !strings.HasPrefix(err.Error(), "line "):

@@ -50,7 +50,7 @@ type rules struct {
 
 // NewGate returns the gate of the workspace at root, and reads its .snekignore.
 func NewGate(root string) *Gate {
-	root = resolve(root)
+	root = Resolve(root)
 	g := &Gate{root: root, foldedRoot: strings.ToLower(root)}
 	g.Reload()
 	return g
@@ -83,7 +83,7 @@ func (g *Gate) Check(ctx context.Context, absPath string, f Filter) Verdict {
 		absPath = g.root + "/" + absPath
 	}
 	rules := g.rules.Load()
-	actual := locate(g.root, resolve(absPath))
+	actual := locate(g.root, Resolve(absPath))
 	verdict := Verdict{Path: actual.path, Outside: actual.outside}
 	if actual.outside {
 		verdict.Path = path.Base(actual.path)
@@ -97,6 +97,50 @@ func (g *Gate) Check(ctx context.Context, absPath string, f Filter) Verdict {
 		}
 	}
 	return verdict
+}
+
+// CheckAll is Check for many files, with one question to git for all those in the workspace.
+func (g *Gate) CheckAll(ctx context.Context, absPaths []string, f Filter) []Verdict {
+	rules := g.rules.Load()
+	var unknown []string
+	for _, absPath := range absPaths {
+		for _, name := range []location{locate(g.root, Resolve(absPath)), locate(g.root, filepath.Clean(absPath))} {
+			if _, known := rules.recall(name); !known && !name.outside {
+				unknown = append(unknown, name.path)
+			}
+		}
+	}
+	bounded, cancel := context.WithTimeout(ctx, gitTimeout)
+	defer cancel()
+	ignored, err := git.Ignored(bounded, g.root, unknown)
+	if err != nil {
+		ctx = bounded // A git that hangs is not waited for again with each file.
+		unknown = nil
+	}
+	for _, rel := range unknown {
+		rules.remember(location{path: rel}, ignored[rel])
+	}
+	verdicts := make([]Verdict, len(absPaths))
+	for i, absPath := range absPaths {
+		verdicts[i] = g.Check(ctx, absPath, f)
+	}
+	return verdicts
+}
+
+func (r *rules) recall(name location) (ignored, known bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	ignored, known = r.gitIgnored[name]
+	return ignored, known
+}
+
+func (r *rules) remember(name location, ignored bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(r.gitIgnored) >= maxRemembered {
+		clear(r.gitIgnored)
+	}
+	r.gitIgnored[name] = ignored
 }
 
 func (g *Gate) reason(r *rules, name location, f Filter) string {
@@ -116,20 +160,13 @@ func (g *Gate) gitReason(ctx context.Context, r *rules, name location, f Filter)
 	if folded := strings.ToLower(name.path); isCommitMessage(folded) || f.allow.Matches(folded) {
 		return ""
 	}
-	r.mu.Lock()
-	ignored, known := r.gitIgnored[name]
-	r.mu.Unlock()
+	ignored, known := r.recall(name)
 	if !known {
 		var err error
 		if ignored, err = g.askGit(ctx, name); err != nil {
 			return reasonUnchecked
 		}
-		r.mu.Lock()
-		if len(r.gitIgnored) >= maxRemembered {
-			clear(r.gitIgnored)
-		}
-		r.gitIgnored[name] = ignored
-		r.mu.Unlock()
+		r.remember(name, ignored)
 	}
 	if ignored {
 		return reasonGit

@@ -30,8 +30,8 @@ func locate(root, absPath string) location {
 	return location{path: strings.TrimPrefix(absPath, "/"), outside: true}
 }
 
-// resolve follows the links in an absolute path, even where its end, or a link's target, does not exist yet.
-func resolve(path string) string {
+// Resolve follows the links in an absolute path, even where its end, or a link's target, does not exist yet.
+func Resolve(path string) string {
 	const maxLinks = 40
 	missing := ""
 	for links := 0; links < maxLinks && path != ""; {

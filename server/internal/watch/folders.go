@@ -121,6 +121,15 @@ func (s *folders) detach(f *folder) {
 	*f = folder{path: f.path}
 }
 
+// reattach renews every watch after events were lost: a folder that was made
+// again may have its old inode, so nothing else tells that its watch has ended.
+func (s *folders) reattach() {
+	for _, f := range s.ring {
+		s.detach(f)
+		s.attach(f)
+	}
+}
+
 // renew follows whatever now has the folder's name, and reports all that is in it.
 func (s *folders) renew(f *folder) {
 	existed := f.identity != nil

@@ -35,14 +35,18 @@ type Batch struct {
 // A Watcher follows the direct entries of its folders. It is safe for concurrent use.
 type Watcher struct {
 	batches chan Batch
-	stop    context.CancelFunc
-	done    chan struct{}
+	// files takes SetFiles to the goroutine that builds the batches.
+	files chan []string
+	stop  context.CancelFunc
+	done  chan struct{}
 
 	mu       sync.Mutex // guards the fields below
 	debounce time.Duration
 	folders  *folders
-	changed  map[string]bool
-	lost     bool
+	// wanted holds the only paths to report, or is nil to report all.
+	wanted  map[string]bool
+	changed map[string]bool
+	lost    bool
 	// first and last are when the pending changes began and ended.
 	first, last time.Time
 }
@@ -53,7 +57,7 @@ func New(debounce time.Duration) *Watcher { return start(debounce, nativeBudget(
 func start(debounce time.Duration, budget int) *Watcher {
 	ctx, stop := context.WithCancel(context.Background())
 	w := &Watcher{
-		batches: make(chan Batch), stop: stop, done: make(chan struct{}),
+		batches: make(chan Batch), files: make(chan []string), stop: stop, done: make(chan struct{}),
 		debounce: debounce, changed: map[string]bool{},
 	}
 	w.folders = newFolders(budget, w.note)
@@ -81,6 +85,7 @@ func (w *Watcher) SetFolders(paths []string) {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	w.wanted = nil
 	w.folders.replace(cleaned)
 }
 
@@ -115,9 +120,12 @@ func (w *Watcher) run(ctx context.Context) {
 		case <-due:
 		case out <- batch:
 			w.locked(w.delivered)
+		case paths := <-w.files:
+			w.locked(func() { w.want(paths) })
 		case event := <-events:
 			w.locked(func() { w.handle(event) })
 		case <-failures: // above all, an overflow of the kernel's queue
+			w.locked(w.folders.reattach)
 			w.locked(w.lose)
 		case <-poll.C:
 			w.locked(w.folders.poll)
@@ -141,6 +149,9 @@ func (w *Watcher) handle(event fsnotify.Event) {
 }
 
 func (w *Watcher) note(path string) {
+	if w.wanted != nil && !w.wanted[path] {
+		return
+	}
 	if len(w.changed) >= maxPaths {
 		w.lose()
 	}
