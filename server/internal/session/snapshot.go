@@ -14,7 +14,7 @@ const (
 )
 
 // A Snapshot is the active session at one moment. Nothing in it may be changed.
-// Its text is not masked yet.
+// Only the code of its pins is masked.
 type Snapshot struct {
 	// ID is empty while the workspace has no session on disk.
 	ID, Name string
