@@ -1,0 +1,119 @@
+package daemon
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"snek/server/internal/config"
+	"snek/server/internal/jsonfile"
+	"snek/server/internal/privacy"
+	"snek/server/internal/session"
+)
+
+// rootIgnoreFiles are followed here, since the index may be busy or not run at all. It reports the others.
+var rootIgnoreFiles = []string{".snekignore", ".gitignore", ".git/info/exclude"}
+
+const maxIgnoreBytes = 1 << 20
+
+// An origin is what an editor's exclusions depend on.
+type origin struct{ home, configHome, options string }
+
+// rules are what the workspace's own files and the user's say: settings, trust,
+// exclusions and the session. The workspace's lock guards them.
+type rules struct {
+	gate     *privacy.Gate
+	sessions *session.Store
+
+	folder session.Folder
+	files  session.SettingsFiles
+	// origins holds every editor's so far, since all of them read the index and the pins.
+	origins []origin
+	privacy []config.Privacy
+	ignores string
+}
+
+// A change says what a reading of the rules found to differ.
+type change struct{ any, exclusions bool }
+
+func (r *rules) admit(env map[string]string, options json.RawMessage) {
+	if o := (origin{env["HOME"], env["XDG_CONFIG_HOME"], string(options)}); !slices.Contains(r.origins, o) {
+		r.origins = append(r.origins, o)
+	}
+}
+
+// read takes in the disk as it is now.
+func (r *rules) read(ctx context.Context) (found change) {
+	before := r.folder
+	r.folder = session.Open(before.Root())
+	ignores, distinct := r.readIgnores(), r.readPrivacy()
+	if ignores != r.ignores {
+		r.gate.Reload()
+	}
+	found.exclusions = ignores != r.ignores || !slices.EqualFunc(distinct, r.privacy, samePatterns)
+	found.any = r.files.Changed() || ignores != r.ignores || r.folder != before
+	r.ignores, r.privacy = ignores, distinct
+
+	filters := make([]privacy.Filter, len(distinct))
+	for i, p := range distinct {
+		filters[i] = privacy.NewFilter(p.Exclude, p.Allow)
+	}
+	found.any = r.sessions.Load(ctx, r.folder, filters) || found.any
+	return found
+}
+
+// readIgnores returns a text that differs when an ignore file does.
+func (r *rules) readIgnores() string {
+	var all strings.Builder
+	for _, name := range rootIgnoreFiles {
+		if content, err := jsonfile.ReadText(filepath.Join(r.folder.Root(), name), maxIgnoreBytes); !errors.Is(err, fs.ErrNotExist) {
+			fmt.Fprintln(&all, name, err, content)
+		}
+	}
+	return all.String()
+}
+
+func (r *rules) readPrivacy() (distinct []config.Privacy) {
+	for _, o := range r.origins {
+		settings, _ := r.files.Load(r.folder, map[string]string{"HOME": o.home, "XDG_CONFIG_HOME": o.configHome}, json.RawMessage(o.options))
+		if !slices.ContainsFunc(distinct, func(p config.Privacy) bool { return samePatterns(p, settings.Privacy) }) {
+			distinct = append(distinct, settings.Privacy)
+		}
+	}
+	return distinct
+}
+
+func samePatterns(a, b config.Privacy) bool {
+	return slices.Equal(a.Exclude, b.Exclude) && slices.Equal(a.Allow, b.Allow)
+}
+
+// strictFilters returns each editor's exclusions with none lifted, for what is collected unasked.
+func (r *rules) strictFilters() []privacy.Filter {
+	filters := make([]privacy.Filter, len(r.privacy))
+	for i, p := range r.privacy {
+		filters[i] = privacy.NewFilter(p.Exclude, nil)
+	}
+	return filters
+}
+
+// watched returns the files whose change calls for another reading.
+func (r *rules) watched() []string {
+	files := slices.Concat(r.sessions.Files(), r.files.Files(r.folder))
+	for _, name := range rootIgnoreFiles {
+		files = append(files, filepath.Join(r.folder.Root(), name))
+	}
+	return files
+}
+
+func (r *rules) sessionProblems() (problems []config.Problem) {
+	for _, problem := range r.sessions.Snapshot().Problems {
+		source, message, _ := strings.Cut(problem, ": ")
+		problems = append(problems, config.Problem{Source: source, Message: message})
+	}
+	return problems
+}
