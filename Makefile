@@ -1,4 +1,4 @@
-.PHONY: build test lint demo bench
+.PHONY: build test lint demo bench install dist soak
 
 # Writes bin/snek and bin/snek-shim.
 build:
@@ -18,3 +18,15 @@ demo: build
 # Measures snek in a real Neovim. `make bench ARGS=-help` lists the sections and flags.
 bench: build
 	@scripts/run.sh bench $(ARGS)
+
+# Installs the programs and the plugin under PREFIX (default /usr/local), staged in DESTDIR if set.
+install: build
+	@scripts/install.sh
+
+# Writes an archive for each of TARGETS (default: Linux and macOS, amd64 and arm64) to dist/.
+dist:
+	@scripts/dist.sh
+
+# Puts many editors through random edits and faults. `make soak ARGS=-short` takes under a minute.
+soak: build
+	@scripts/run.sh soak $(ARGS)

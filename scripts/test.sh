@@ -38,5 +38,5 @@ packages=(./...)
 for program in "${editors[@]}"; do
   echo "testing ${packages[*]} with $("$program" --version | sed -n 1p)"
   NVIM_BIN=$program go test "${flags[@]}" "${packages[@]}"
-  packages=(./server/internal/nvimui/... ./server/e2e/editor/...)
+  packages=(./server/internal/nvimui/... ./server/e2e/editor/... ./server/e2e/nextedit/...)
 done

@@ -81,7 +81,12 @@ function Client:connect()
   end
   local shim, missing = config.program("snek-shim")
   if not shim then
-    self:fail(missing --[[@as string]], true)
+    local handled, problem = require("snek.build").rescue()
+    if handled then
+      self.problem = problem
+    else
+      self:fail(missing --[[@as string]], true)
+    end
     return false
   end
   self.epoch, self.unanswered, self.stopped = self.epoch + 1, 0, false

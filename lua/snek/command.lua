@@ -36,6 +36,10 @@ function subcommands.log()
   end)
 end
 
+function subcommands.build()
+  require("snek.build").command()
+end
+
 function subcommands.restart()
   local connection = status.client()
   program.run({ "stop" }, function()
@@ -44,6 +48,17 @@ function subcommands.restart()
     notice.say("snek restarted")
   end)
 end
+
+function subcommands.prompt(argument)
+  require("snek.context").show_prompt(argument)
+end
+
+for _, name in ipairs({ "pin", "unpin", "rule", "session" }) do
+  subcommands[name] = require("snek.session")[name]
+end
+
+--- The words that may follow a subcommand.
+local arguments = { toggle = { "buffer" }, prompt = { "edit" } }
 
 ---@return string[]
 local function names()
@@ -70,7 +85,7 @@ function M.complete(lead, line)
   local name = line:match("Snek%s+(%S+)%s")
   return vim.tbl_filter(function(word)
     return vim.startswith(word, lead)
-  end, not name and names() or name == "toggle" and { "buffer" } or {})
+  end, not name and names() or arguments[name] or {})
 end
 
 return M

@@ -9,6 +9,9 @@ local view = require("snek.view")
 
 local M = {}
 
+-- Outdated programs are looked for well after start-up.
+local UPDATE_CHECK_MS = 1000
+
 --- Brings the daemon and the screen up to date with the editor.
 function M.refresh()
   view.report()
@@ -80,10 +83,15 @@ function M.start()
   on("RecordingEnter", macro.begin)
   on("RecordingLeave", macro.finish)
   on("ColorScheme", draw.define_highlights)
+  require("snek.menu").follow(group, suggestion.refresh)
   draw.define_highlights()
   keys.map_requests()
+  require("snek.context").start(group)
   M.refresh()
   write_help_tags()
+  vim.defer_fn(function()
+    require("snek.build").update()
+  end, UPDATE_CHECK_MS)
 end
 
 return M

@@ -64,9 +64,10 @@ local function press(action, key, mode)
   if require("snek")[action]() then
     return
   end
+  -- A completion plugin may keep this mapping as the fallback of its own, and the two would call each other for ever.
+  local is_fallback = not is_ours(mapping(key, mode))
   M.release()
-  local found = mapping(key, mode)
-  vim.api.nvim_feedkeys(vim.keycode(key), is_ours(found) and "in" or "im", false)
+  vim.api.nvim_feedkeys(vim.keycode(key), (is_fallback or is_ours(mapping(key, mode))) and "in" or "im", false)
   if mode == "n" and vim.v.count > 0 then
     vim.api.nvim_feedkeys(tostring(vim.v.count), "in", false)
   end

@@ -4,6 +4,7 @@ local config = require("snek.config")
 local draw = require("snek.draw")
 local failure = require("snek.failure")
 local keys = require("snek.keys")
+local menu = require("snek.menu")
 local mirror = require("snek.mirror")
 local newline = require("snek.newline")
 local view = require("snek.view")
@@ -60,14 +61,15 @@ end
 
 --- Tells whether the suggestion applies to the editor as it is now.
 ---@param s snek.Suggestion
+---@param in_menu? boolean it is wanted as an item of the completion menu
 ---@return boolean
-local function applies(s)
+local function applies(s, in_menu)
   local file, mode = s.file, vim.api.nvim_get_mode().mode
   if file.buf ~= vim.api.nvim_get_current_buf() or not file:is_open() or file.client.epoch ~= s.epoch then
     return false
   elseif mode:sub(1, 1) == "i" then
     -- The completion menu owns the keys while it is open.
-    if vim.fn.pumvisible() == 1 or not (s.manual or config.options.modes.insert) then
+    if not in_menu and menu.is_open() or not (s.manual or config.options.modes.insert) then
       return false
     end
   elseif mode ~= "n" or s.kind == "ghost" then
@@ -107,6 +109,16 @@ end
 function M.current()
   return held and held.drawing and applies(held) and held or nil
 end
+
+--- Returns the ghost text for the cursor, even while a completion menu hides it.
+---@return snek.Suggestion?
+function M.ghost()
+  return held and held.kind == "ghost" and applies(held, true) and held or nil
+end
+
+--- Runs when the daemon sends a suggestion.
+---@type fun()?
+M.on_arrival = nil
 
 ---@return boolean dismissed
 function M.dismiss()
@@ -194,6 +206,9 @@ client.handlers["snek/suggestion"] = function(params, from)
     return -- The daemon answers the newer text next.
   end
   M.refresh()
+  if M.on_arrival then
+    M.on_arrival()
+  end
 end
 
 return M

@@ -62,7 +62,7 @@ func TestStatusLogAndStopActOnTheRunningDaemon(t *testing.T) {
 
 	box.Run("stop")
 	box.WantGone(daemon)
-	box.WantProcesses(sandbox.Shim, 0)
+	box.WantProcesses(sandbox.Snek, 0)
 	wantContains(t, box.Run("log"), harness.StoppedMessage)
 }
 

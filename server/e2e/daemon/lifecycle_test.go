@@ -32,7 +32,7 @@ func TestTenEditorsAtOnceShareOneDaemonWithTheirOwnSettings(t *testing.T) {
 
 func TestAKilledDaemonNeedsNoCleaningUp(t *testing.T) {
 	box, _ := start(t, harness.Knows(sum))
-	box.Connect()
+	box.Dial("--once").Greet(lspclient.Hello{})
 	socket := box.Status().Socket
 	box.WantGone(box.Signal(syscall.SIGKILL))
 	box.WantProcesses(sandbox.Shim, 0)
@@ -66,6 +66,7 @@ func TestSIGTERMStopsTheDaemonWithARequestInFlight(t *testing.T) {
 	harness.Check(t, err)
 	model.Asked("total = ")
 	box.WantGone(box.Signal(syscall.SIGTERM))
+	harness.Check(t, client.Close())
 	box.WantProcesses(sandbox.Shim, 0)
 	want(t, "log lines about stopping", strings.Count(box.Log(), harness.StoppedMessage), 1)
 }

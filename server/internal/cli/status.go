@@ -19,6 +19,7 @@ import (
 type statusReport struct {
 	Running bool `json:"running"`
 	daemon.Status
+	Session sessionStatus `json:"session"`
 }
 
 func init() { register((*app).statusCommand) }
@@ -38,6 +39,7 @@ func (a *app) statusCommand() *cobra.Command {
 			if report.Running = err == nil; err != nil && !errors.Is(err, endpoint.ErrNotRunning) {
 				return err
 			}
+			report.Session = readSessionStatus(cmd.Context(), at.Root)
 			return a.print(cmd, report, report.write)
 		},
 	}
@@ -75,6 +77,7 @@ func (r statusReport) write(out io.Writer) {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	defer func() { _ = table.Flush() }()
 	fmt.Fprintf(table, "workspace\t%s\nlog\t%s\n", r.Workspace, r.Log)
+	r.Session.write(table, r.Editors)
 	if !r.Running {
 		fmt.Fprintln(table, "daemon\tnot running; an editor starts it")
 		return

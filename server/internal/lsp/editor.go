@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"snek/server/internal/advisor"
+	"snek/server/internal/config"
 	"snek/server/internal/engine"
 	"snek/server/internal/privacy"
 )
@@ -16,7 +17,7 @@ type editor struct {
 	capabilities clientCapabilities
 	encoding     encoding
 
-	delivery struct{ GhostText, NextEdit string }
+	delivery config.LSP
 	filter   privacy.Filter
 	problems []string
 	// greeted is set once the editor is ready for notices.
@@ -62,7 +63,7 @@ func (e *editor) configure() {
 		problems = append(problems, err.Error())
 	}
 	known := e.problems
-	e.delivery.GhostText, e.delivery.NextEdit = "auto", "auto"
+	e.delivery = settings.LSP
 	e.problems, e.filter = problems, privacy.NewFilter(settings.Privacy.Exclude, settings.Privacy.Allow)
 	for _, doc := range e.documents {
 		e.review(doc)

@@ -30,4 +30,8 @@ var methods = map[string]Method{
 	"snek/accept":  notification((*editor).accept),
 	"snek/dismiss": notification((*editor).dismiss),
 	"snek/cycle":   notification((*editor).cycle),
+
+	"snek/diagnostics": notification((*editor).diagnosed),
+	"snek/scope":       notification((*editor).scoped),
+	"snek/prompt":      onEditor((*editor).prompt),
 }
