@@ -1,0 +1,186 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/sourcegraph/jsonrpc2"
+
+	"snek/server/endpoint"
+	"snek/server/internal/terminal"
+	"snek/server/internal/terminal/record"
+)
+
+const (
+	// maxUnsent is how many ended commands wait for a daemon before the oldest is dropped.
+	maxUnsent = 256
+	// redialPause is how often a terminal with no daemon looks for one.
+	redialPause = 250 * time.Millisecond
+	// At its exit a terminal waits this long for the daemon to take its last state, and longer for one that it is starting.
+	closePatience = time.Second
+	startPatience = 5 * time.Second
+)
+
+// A feed records a terminal and serves it to the daemon. The terminal's side never waits for the socket.
+type feed struct {
+	opening terminal.Opening
+	// locate is asked anew each time, since a rebuilt snek has another socket.
+	locate func() (endpoint.Endpoint, error)
+	// wake tells of an ended command, and exited is closed once the last has ended.
+	wake, exited chan struct{}
+	done         chan error
+	starting     atomic.Bool
+
+	// mu guards the fields below.
+	mu       sync.Mutex
+	recorder *record.Recorder
+	unsent   []record.Ended
+}
+
+func startFeed(opening terminal.Opening, options record.Options, locate func() (endpoint.Endpoint, error)) *feed {
+	f := &feed{opening: opening, locate: locate, wake: make(chan struct{}, 1), exited: make(chan struct{}), done: make(chan error, 1)}
+	options.Ended = func(ended record.Ended) {
+		f.unsent = append(f.unsent[max(len(f.unsent)+1-maxUnsent, 0):], ended)
+		select {
+		case f.wake <- struct{}{}:
+		default:
+		}
+	}
+	f.recorder = record.New(options)
+	go func() { f.done <- f.run(context.Background()) }()
+	return f
+}
+
+func (f *feed) Write(output []byte) (int, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.recorder.Write(output)
+}
+
+func (f *feed) Resize(cols, rows int) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.recorder.Resize(cols, rows)
+}
+
+func (f *feed) state(query record.Query) record.State {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.recorder.State().Narrow(query)
+}
+
+// finish hands the last state over. A daemon that is only slow still finds it in the socket, if it fits there.
+func (f *feed) finish(exitCode int) error {
+	f.mu.Lock()
+	f.recorder.Finish(exitCode)
+	f.mu.Unlock()
+	close(f.exited)
+	for began := time.Now(); ; {
+		wasStarting := f.starting.Load()
+		select {
+		case err := <-f.done:
+			if err != nil {
+				return fmt.Errorf("this terminal was not kept: %w", err)
+			}
+			return nil
+		case <-time.After(closePatience):
+			if !wasStarting && !f.starting.Load() || time.Since(began) > startPatience {
+				return nil
+			}
+		}
+	}
+}
+
+// run keeps the terminal connected until it has exited. After a daemon has gone, only
+// a later command starts another, so that `snek stop` holds while the terminal rests.
+func (f *feed) run(ctx context.Context) error {
+	var lost time.Time
+	for mayStart, isLast := true, false; ; {
+		served, err := f.connect(ctx, mayStart)
+		if err == nil || isLast {
+			return err
+		}
+		if served || mayStart {
+			lost = time.Now()
+		}
+		if mayStart = errors.Is(err, errRebuilt); mayStart {
+			continue
+		}
+		select {
+		case <-f.exited:
+			isLast = true
+		case <-f.wake:
+		case <-time.After(redialPause):
+		}
+		f.mu.Lock()
+		mayStart = isLast || slices.ContainsFunc(f.unsent, func(e record.Ended) bool { return e.Command.StartTime > lost.UnixMilli() })
+		f.mu.Unlock()
+	}
+}
+
+var errRebuilt = errors.New("snek has been rebuilt")
+
+// connect serves one daemon. Its error is nil once that has the last state.
+func (f *feed) connect(ctx context.Context, mayStart bool) (served bool, err error) {
+	at, err := f.locate()
+	if err != nil {
+		return false, err
+	}
+	conn, err := at.Dial()
+	if errors.Is(err, endpoint.ErrNotRunning) && mayStart {
+		f.starting.Store(true)
+		conn, err = at.Connect(ctx)
+		f.starting.Store(false)
+	}
+	if err != nil {
+		return false, err
+	}
+	var c client
+	ready := make(chan struct{})
+	c = newClient(ctx, conn, func(req *jsonrpc2.Request) {
+		var reading terminal.Reading
+		if <-ready; req.Method == terminal.ReadMethod && json.Unmarshal(*req.Params, &reading) == nil {
+			_ = c.Notify(ctx, terminal.StateMethod, terminal.Answer{Ticket: reading.Ticket, State: f.state(reading.Query)})
+		}
+	})
+	close(ready)
+	defer c.close()
+	for err = c.Notify(ctx, terminal.OpenMethod, f.opening); err == nil; {
+		if err = f.sendUnsent(ctx, c); err != nil {
+			break
+		}
+		select {
+		case <-f.wake:
+			if now, err := f.locate(); err == nil && now.Socket != at.Socket {
+				return true, errRebuilt
+			}
+		case <-c.DisconnectNotify():
+			err = jsonrpc2.ErrClosed
+		case <-f.exited:
+			closing := terminal.Closing{Terminal: f.opening.Terminal, State: f.state(record.Query{Scope: record.Full})}
+			return true, errors.Join(f.sendUnsent(ctx, c), c.call(ctx, terminal.CloseMethod, closing, nil))
+		}
+	}
+	return true, err
+}
+
+func (f *feed) sendUnsent(ctx context.Context, c client) error {
+	f.mu.Lock()
+	batch := slices.Clone(f.unsent)
+	f.mu.Unlock()
+	for _, ended := range batch {
+		if err := c.Notify(ctx, terminal.CommandMethod, terminal.Ending{Terminal: f.opening.Terminal, Ended: ended}); err != nil {
+			return err
+		}
+		f.mu.Lock()
+		f.unsent = slices.DeleteFunc(f.unsent, func(e record.Ended) bool { return e.Number == ended.Number })
+		f.mu.Unlock()
+	}
+	return nil
+}

@@ -1,0 +1,106 @@
+package screen
+
+import (
+	"bytes"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/ansi/parser"
+)
+
+const (
+	// maxPayload is how much of an operating system command is kept.
+	maxPayload = 16 << 10
+	// maxSequence is the length at which an escape sequence counts as unterminated. Images are the longest real ones.
+	maxSequence = 4 << 20
+
+	// The parser ends a string at the byte 0x9C even inside a character, so that byte
+	// goes through it as one that UTF-8 never uses.
+	stringTerminator = 0x9C
+	disguise         = 0xFF
+)
+
+func (s *Screen) newParser() *ansi.Parser {
+	p := new(ansi.Parser)
+	p.SetParamsSize(parser.MaxParamsSize)
+	p.SetDataSize(maxPayload)
+	p.SetHandler(ansi.Handler{
+		Execute:   s.execute,
+		HandleCsi: s.controlSequence,
+		HandleEsc: s.escape,
+		HandleOsc: func(_ int, payload []byte) {
+			payload = bytes.ReplaceAll(payload, []byte{disguise}, []byte{stringTerminator})
+			s.command(string(bytes.ToValidUTF8(payload, []byte("\uFFFD"))))
+		},
+	})
+	return p
+}
+
+// Write never fails. The parser gets only controls and escape sequences: text is quicker
+// in runs, and the parser would let a broken character swallow the bytes after it.
+func (s *Screen) Write(data []byte) (int, error) {
+	for at := 0; at < len(data); {
+		switch b := data[at]; {
+		case s.parser.State() != parser.GroundState:
+			s.advance(b)
+			at++
+		case b >= utf8.RuneSelf || len(s.partial) > 0:
+			at += s.decode(data[at:])
+		case isPrintable(b):
+			end := at + 1
+			for end < len(data) && isPrintable(data[end]) {
+				end++
+			}
+			s.printASCII(data[at:end])
+			at = end
+		case b == ansi.ESC:
+			s.pending = 0
+			s.parser.Advance(b)
+			at++
+		default:
+			s.execute(b)
+			at++
+		}
+	}
+	return len(data), nil
+}
+
+func isPrintable(b byte) bool { return b-' ' <= '~'-' ' }
+
+// advance takes a byte inside an escape sequence.
+func (s *Screen) advance(b byte) {
+	switch {
+	case b == ansi.ESC:
+		s.pending = 0
+	case b < utf8.RuneSelf:
+	case s.parser.State() != parser.OscStringState:
+		b = ansi.DEL // Ignored, where this byte would begin a character or a C1 control.
+	case b == stringTerminator:
+		b = disguise
+	}
+	s.parser.Advance(b)
+	if s.pending++; s.pending > maxSequence {
+		s.parser.Reset()
+	}
+}
+
+// decode prints the character that data begins or continues, and returns how many bytes it took.
+func (s *Screen) decode(data []byte) int {
+	if len(s.partial) == 0 {
+		if r, size := utf8.DecodeRune(data); size > 1 {
+			s.print(r)
+			return size
+		}
+	}
+	if s.partial = append(s.partial, data[0]); !utf8.FullRune(s.partial) {
+		return 1
+	}
+	r, size := utf8.DecodeRune(s.partial)
+	belongs := size == len(s.partial)
+	s.partial = s.partial[:0]
+	s.print(r)
+	if belongs {
+		return 1
+	}
+	return 0
+}
