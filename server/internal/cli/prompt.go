@@ -3,11 +3,15 @@ package cli
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"snek/server/internal/lsp"
 )
+
+// unescapeHTML undoes what the way from the daemon does to a body's JSON.
+var unescapeHTML = strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&")
 
 func init() { register((*app).promptCommand) }
 
@@ -34,6 +38,7 @@ func (a *app) promptCommand() *cobra.Command {
 			if err := c.ask(cmd.Context(), "snek/prompt", lsp.PromptParams{URI: at.params().URI, Position: at.Position, Edit: edit}, &result); err != nil {
 				return err
 			}
+			result.Body = []byte(unescapeHTML.Replace(string(result.Body)))
 			return a.print(cmd, result.Prompt, func(out io.Writer) { fmt.Fprint(out, result.Text) })
 		},
 	}

@@ -26,10 +26,11 @@ type Gatherer struct {
 	rows      []row
 
 	// mu guards the fields below.
-	mu    sync.Mutex
-	step  *Step
-	slots []slot
-	plan  *plan
+	mu sync.Mutex
+	// step is the current one, and used the last that a request had.
+	step, used *Step
+	slots      []slot
+	plan       *plan
 }
 
 // A slot holds a source's latest job.
@@ -85,6 +86,7 @@ func (g *Gatherer) gather(ctx context.Context, q *Query, patience time.Duration)
 	limits := limits{room: prompt.ContextRoom(q.Tokens, q.Doc), language: q.Language}
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	g.used = q.Step
 	if g.plan == nil || g.plan.limits != limits || !slices.EqualFunc(g.plan.found, found, finding.equal) {
 		g.plan = newPlan(g.rows, found, limits)
 	}
@@ -108,7 +110,7 @@ func await(ctx context.Context, j *job, patience time.Duration) (done bool) {
 func (g *Gatherer) start(q *Query, queue int) []*job {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if now := newStep(q); !g.step.holds(now) {
+	if now := newStep(q); !g.step.holds(now, g.used == g.step) {
 		g.step = new(now)
 	}
 	q.Step = g.step

@@ -56,8 +56,13 @@ type Buffer struct {
 	Scope       *Scope
 }
 
-// stepBytes is how far the cursor goes before a new Step begins.
-const stepBytes = 800
+// A new Step begins once the cursor has gone stepBytes. One that no request has used
+// yet is in no server's cache, so it follows the cursor more closely.
+const (
+	stepBytes       = 800
+	unusedStepBytes = 120
+	minStepBytes    = 16
+)
 
 // A Step is where the user was when they came to their present part of a file. A source
 // that looks from there, and not from the cursor, leaves the prompt alone from key to key.
@@ -77,9 +82,16 @@ func newStep(q *Query) Step {
 	return step
 }
 
-func (s *Step) holds(now Step) bool {
-	return s != nil && s.URI == now.URI && s.others == now.others && s.latest == now.latest &&
-		distance(s.Cursor, now.Cursor) < stepBytes && distance(s.Doc.Len(), now.Doc.Len()) < stepBytes
+func (s *Step) holds(now Step, used bool) bool {
+	if s == nil || s.URI != now.URI || s.others != now.others || s.latest != now.latest {
+		return false
+	}
+	// A little typing changes what a short file is about.
+	reach := min(stepBytes, max(s.Doc.Len()/2, minStepBytes))
+	if !used {
+		reach = min(reach, unusedStepBytes)
+	}
+	return distance(s.Cursor, now.Cursor) < reach && distance(s.Doc.Len(), now.Doc.Len()) < reach
 }
 
 func distance(a, b int) int { return max(a-b, b-a) }
