@@ -3,12 +3,14 @@ package daemon
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"os"
 	"runtime"
 	"time"
 
 	"snek/server/internal/index"
 	"snek/server/internal/lsp"
+	"snek/server/internal/stats"
 )
 
 // The daemon's own methods.
@@ -31,16 +33,19 @@ type Status struct {
 }
 
 func (d *daemon) methods() map[string]lsp.Method {
-	return map[string]lsp.Method{
+	methods := map[string]lsp.Method{
 		StatusMethod: func(*lsp.Connection, json.RawMessage) (any, error) {
 			// Later, because it takes every connection's lock, the caller's too.
 			return lsp.Later(func(context.Context) (any, error) { return d.status(), nil }), nil
 		},
+		stats.SaveMethod: saveStats(d.shared.stats),
 		StopMethod: func(*lsp.Connection, json.RawMessage) (any, error) {
 			d.stop(errStopped)
 			return nil, nil
 		},
 	}
+	maps.Copy(methods, terminalMethods(d.shared.terminals))
+	return methods
 }
 
 func (d *daemon) status() Status {
