@@ -6,6 +6,7 @@ import (
 
 	"snek/server/internal/engine"
 	"snek/server/internal/provider"
+	"snek/server/internal/stage"
 	"snek/server/internal/text"
 )
 
@@ -174,6 +175,16 @@ func TestANextEditAtTheTypistsCursorIsGhostText(t *testing.T) {
 	w.move(func(v *engine.View) { v.Cursor = w.screen.Step[0].Start })
 	w.move(leaveInsert)
 	w.shows("4:>, ctx")
+}
+
+func TestBlankOrTooTallGhostTextIsDrawnAsAnEdit(t *testing.T) {
+	for _, added := range []string{"\n", "1\n2\n3\n"} {
+		w := start(t, noModel, "a‸\n", engine.View{Typing: true, AutoEdit: true, Viewport: stage.Viewport{Bottom: 3, Rows: 3}})
+		w.keys("\n")
+		w.rewrites(builtin, "a\n", "a\n"+added)
+		expect(t, "drawn as ghost text", w.screen.Ghost(), "")
+		expect(t, "added", w.screen.Step[0].Text, added)
+	}
 }
 
 func TestNothingIsOfferedThatCannotBeSeen(t *testing.T) {

@@ -2,9 +2,12 @@ package engine
 
 import (
 	"context"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/rs/zerolog"
 
 	"snek/server/internal/provider"
 )
@@ -33,6 +36,7 @@ type Engine struct {
 
 // New returns an Idle engine whose requests end with ctx. It calls show with
 // each offer for the screen, and with the zero Offer to clear it; show must not block.
+// A panic is written to the logger in ctx.
 func New(ctx context.Context, host Host, show func(Offer)) *Engine {
 	return &Engine{host: host, show: show, ctx: ctx, cancels: map[int]context.CancelFunc{}}
 }
@@ -76,6 +80,7 @@ func (e *Engine) Offer() Offer {
 }
 
 func (e *Engine) handle(event Event) {
+	defer e.survivePanic()
 	event.At = time.Now()
 	state, effects := Step(e.state, event)
 	e.state = state
@@ -102,6 +107,23 @@ func (e *Engine) handle(event Event) {
 	if screen != nil {
 		e.show(*screen)
 	}
+}
+
+// survivePanic starts afresh after a panic, which on a provider's goroutine would end the daemon.
+// The log gets the stack but not the panic's value, which might quote the user's text.
+func (e *Engine) survivePanic() {
+	if recover() == nil {
+		return
+	}
+	zerolog.Ctx(e.ctx).Error().Bytes("stack", debug.Stack()).Msg("panic")
+	for id := range e.cancels {
+		e.forget(id)
+	}
+	for _, waiting := range e.waiting {
+		waiting <- Offer{}
+	}
+	e.state, e.waiting = State{policy: e.state.policy, serial: e.state.serial}, nil
+	e.show(Offer{})
 }
 
 func (e *Engine) forget(id int) {

@@ -101,7 +101,7 @@ func (o Offer) typedThrough(view View) (Offer, bool) {
 		return o, false
 	}
 	var edits []text.Edit
-	if rest := o.Stages[0][0].Text[len(typed):]; rest != "" {
+	if rest := o.ghost[len(typed):]; rest != "" {
 		edits = append(edits, text.Insert(view.Cursor, rest))
 	}
 	for _, edit := range slices.Concat(o.Stages[1:]...) {

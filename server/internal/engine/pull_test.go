@@ -2,9 +2,12 @@ package engine_test
 
 import (
 	"context"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/rs/zerolog"
 
 	"snek/server/internal/engine"
 	"snek/server/internal/provider"
@@ -99,5 +102,19 @@ func TestTheEngineRoutesRepliesAndEndsItsRequests(t *testing.T) {
 		time.Sleep(time.Minute)
 		expect(t, "requests begun after a cancel in the delay", len(host.began), began)
 		expect(t, "phase", e.Phase(), engine.Idle)
+	})
+}
+
+func TestAPanicCostsOneSuggestion(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var log strings.Builder
+		e := engine.New(zerolog.New(&log).WithContext(t.Context()), slowHost{make(chan struct{}, 8)}, func(engine.Offer) {})
+		view := engine.View{File: file("a", "x = \n"), Cursor: 4, Typing: true}
+		lost, _ := e.Pull(view, engine.Quest{})
+		e.Handle(engine.Event{Kind: 200})
+		expect(t, "the reply", (<-lost).ID, 0)
+		expect(t, "the stack is logged", strings.Contains(log.String(), "engine.Step"), true)
+		next, _ := e.Pull(view, engine.Quest{})
+		expect(t, "the next reply", (<-next).Ghost(), "answer")
 	})
 }

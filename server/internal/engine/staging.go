@@ -67,17 +67,16 @@ func (o Offer) withStages(stages []stage.Stage) Offer {
 		o.Step, o.ghost = stages[0], stages[0][0].Text
 		return o
 	}
-	ghost, isGhost := asGhost(o.view, o.File, stages[0])
-	if isGhost {
-		o.Stages = append([]stage.Stage{{ghost}}, stages[1:]...)
-	}
-	if o.Step = o.Stages[0].Head(o.File.Doc, o.view.Viewport.Rows); isGhost {
-		o.ghost = o.Step[0].Text
+	if ghost, ok := asGhost(o.view, o.File, stages[0]); ok {
+		o.Step, o.ghost = stage.Stage{ghost}, ghost.Text
+		o.Stages = append([]stage.Stage{o.Step}, stages[1:]...)
+	} else {
+		o.Step = stages[0].Head(o.File.Doc, o.view.Viewport.Rows)
 	}
 	return o
 }
 
-// asGhost restates a stage as an insertion at the cursor, where that gives the same text.
+// asGhost restates a stage as an insertion at the cursor, where that gives the same text and can be seen.
 func asGhost(view View, file text.File, s stage.Stage) (text.Edit, bool) {
 	doc, edit := file.Doc, text.Combine(file.Doc, s)
 	line := view.line()
@@ -90,5 +89,6 @@ func asGhost(view View, file text.File, s stage.Stage) (text.Edit, bool) {
 	rest, keepsBefore := strings.CutPrefix(result, doc.Slice(start, view.Cursor))
 	inserted, keepsAfter := strings.CutSuffix(rest, doc.Slice(view.Cursor, end))
 	splitsLine := strings.Contains(inserted, "\n") && view.Cursor != doc.LineEnd(line)
-	return text.Insert(view.Cursor, inserted), keepsBefore && keepsAfter && !splitsLine
+	visible := strings.TrimSpace(inserted) != "" && view.Viewport.Shows(line+strings.Count(inserted, "\n"))
+	return text.Insert(view.Cursor, inserted), keepsBefore && keepsAfter && !splitsLine && visible
 }

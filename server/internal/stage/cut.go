@@ -22,7 +22,8 @@ type Stage []text.Edit
 // The zero Viewport shows everything.
 type Viewport struct{ Top, Bottom, Rows int }
 
-func (v Viewport) shows(line int) bool { return v.Rows == 0 || v.Top <= line && line <= v.Bottom }
+// Shows reports whether a line is on screen.
+func (v Viewport) Shows(line int) bool { return v.Rows == 0 || v.Top <= line && line <= v.Bottom }
 
 // Cut groups refined edits by proximity, never across the viewport's edge. The
 // visible stages come first, and of those the nearest to the cursor.
@@ -31,7 +32,7 @@ func Cut(doc text.Doc, edits []text.Edit, cursor int, view Viewport) []Stage {
 	lastLine, lastEnd := 0, -1
 	for _, edit := range edits {
 		line := doc.LineAt(edit.Start)
-		near := line-lastLine <= maxGap+1 && view.shows(line) == view.shows(lastLine)
+		near := line-lastLine <= maxGap+1 && view.Shows(line) == view.Shows(lastLine)
 		// Edits that touch have an order, so they cannot be separate stages.
 		if len(stages) > 0 && (near || edit.Start == lastEnd) {
 			stages[len(stages)-1] = append(stages[len(stages)-1], edit)
@@ -45,7 +46,7 @@ func Cut(doc text.Doc, edits []text.Edit, cursor int, view Viewport) []Stage {
 		first, last := doc.LineAt(s[0].Start), doc.LineAt(s[len(s)-1].End)
 		// Of two equally near stages, the one below comes first.
 		distance := max(2*(first-cursorLine), 2*(cursorLine-last)+1, 0)
-		if !view.shows(first) {
+		if !view.Shows(first) {
 			distance += 2 * doc.Lines()
 		}
 		return distance
