@@ -121,7 +121,9 @@ func (p *page) signatureAt(open int) (signature, bool) {
 	}
 	opensBody := strings.HasSuffix(tail, "{") && !strings.HasPrefix(tail, ".") || strings.HasPrefix(tail, "{") ||
 		tail == "" && strings.TrimSpace(p.line(p.nextLine(end))) == "{"
-	return s, opensBody || isName(previous) && (tail == ";" || tail == "")
+	inInterface := previous == "" && (isWord(tail) || strings.HasPrefix(tail, "(") || strings.HasPrefix(tail, ":") || tail == "") &&
+		family(p.file.Path) != ".py" && p.inType(start)
+	return s, opensBody || inInterface || isName(previous) && (tail == ";" || tail == "")
 }
 
 // withoutTypeParameters drops a list such as <T> or [T any] from the end of a function's head.

@@ -8,7 +8,7 @@ import (
 
 const (
 	// pageReach is how much text a page holds on each side of its centre.
-	pageReach = 24 << 10
+	pageReach = 32 << 10
 	// maxLine is the longest line that teaches or takes an edit.
 	maxLine = 1024
 )
@@ -19,6 +19,8 @@ type page struct {
 	// base is where text starts in the file.
 	base int
 	text string
+	// onDisk is set for a whole file from the index, whose Doc is not built until it is needed.
+	onDisk bool
 }
 
 func pageAround(file text.File, centre int) *page {
@@ -53,3 +55,11 @@ func (p *page) around(at int) (before, after string) {
 }
 
 func (p *page) register(at int) register { return registerAt(p.line(at), at-p.lineStart(at)) }
+
+// essence returns what an edit removes and adds, without the ends that it leaves as they are.
+func (p *page) essence(edit text.Edit) (removed, added string) {
+	old := p.text[edit.Start:edit.End]
+	head := text.CommonPrefix(old, edit.Text)
+	tail := text.CommonSuffix(old[head:], edit.Text[head:])
+	return old[head : len(old)-tail], edit.Text[head : len(edit.Text)-tail]
+}

@@ -133,3 +133,46 @@ func opening(s string, from int) int {
 	}
 	return -1
 }
+
+// unitEnd returns the end of the word, string, bracketed text or other byte at an offset,
+// or -1 at a bracket that has no partner after it.
+func unitEnd(s string, at int) int {
+	switch s[at] {
+	case ')', ']', '}':
+		return -1
+	case '(', '[', '{':
+		if end := closing(s, at); end >= 0 {
+			return end + 1
+		}
+		return -1
+	}
+	return max(at+1, wordEnd(s, at), stringEnd(s, at))
+}
+
+func isBalanced(s string) bool {
+	for at := 0; at < len(s); {
+		if at = unitEnd(s, at); at < 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// operandEnds returns where an operand such as a.b(c)[d] that starts at an offset could end, shortest first.
+func operandEnds(s string, at int) (ends []int) {
+	if at >= len(s) || !isWord(s[at:]) && stringEnd(s, at) == at || statementWords[s[at:wordEnd(s, at)]] {
+		return nil
+	}
+	for at = unitEnd(s, at); at >= 0; at = unitEnd(s, at) {
+		ends = append(ends, at)
+		for _, access := range []string{".", "->", "::"} {
+			if strings.HasPrefix(s[at:], access) && isWord(s[at+len(access):]) {
+				at += len(access)
+			}
+		}
+		if at == len(s) || at == ends[len(ends)-1] && s[at] != '(' && s[at] != '[' {
+			break
+		}
+	}
+	return ends
+}

@@ -1,6 +1,7 @@
 package pattern
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -8,7 +9,7 @@ import (
 	"snek/server/internal/index"
 )
 
-// A token is a word or one other character. White space is only the gap between tokens.
+// A token is a word, an operator or one other character. White space is only the gap between tokens.
 type token struct {
 	text string
 	at   int
@@ -24,12 +25,45 @@ func tokenize(s string, base int) []token {
 		if index.IsWordRune(r) {
 			size = wordEnd(s, at) - at
 		}
+		for isOperator(s[at]) && at+size < len(s) && isOperator(s[at+size]) {
+			size++
+		}
 		if !unicode.IsSpace(r) {
 			tokens = append(tokens, token{s[at : at+size], base + at})
 		}
 		at += size
 	}
 	return tokens
+}
+
+func texts(tokens []token) []string {
+	all := make([]string, len(tokens))
+	for i, t := range tokens {
+		all[i] = t.text
+	}
+	return all
+}
+
+func sameTokens(a, b []token) bool {
+	return slices.EqualFunc(a, b, func(x, y token) bool { return x.text == y.text })
+}
+
+func isOperator(b byte) bool { return strings.IndexByte("=!<>&|+:", b) >= 0 }
+
+func isSpace(b byte) bool { return b == ' ' || b == '\t' || b == '\n' }
+
+func skipSpace(s string, at int) int {
+	for at < len(s) && isSpace(s[at]) {
+		at++
+	}
+	return at
+}
+
+func skipSpaceBack(s string, at int) int {
+	for at > 0 && isSpace(s[at-1]) {
+		at--
+	}
+	return at
 }
 
 func wordStart(s string, at int) int {
@@ -97,8 +131,17 @@ func indexWord(s, word string, from int) int {
 	}
 }
 
-func standsWhole(s string, at int, word string) bool {
-	return wordStart(s, at) == at && wordEnd(s, at) == at+len(word)
+// standsWhole reports whether the piece of s at an offset cuts no word and no operator.
+func standsWhole(s string, at int, piece string) bool {
+	return isEdge(s, at) && isEdge(s, at+len(piece))
+}
+
+func isEdge(s string, at int) bool {
+	if at == 0 || at == len(s) {
+		return true
+	}
+	previous, _ := utf8.DecodeLastRuneInString(s[:at])
+	return (!isWord(s[at:]) || !index.IsWordRune(previous)) && (!isOperator(s[at]) || !isOperator(s[at-1]))
 }
 
 func wordSet(words string) map[string]bool {
