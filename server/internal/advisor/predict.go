@@ -126,7 +126,7 @@ func vet(req provider.Request, prediction provider.Prediction) provider.Predicti
 	prediction.Edits = slices.DeleteFunc(slices.Clone(prediction.Edits), func(edit text.Edit) bool {
 		return edit.IsEmpty() || privacy.HasMask(edit.Text) ||
 			strings.Contains(edit.Text+doc.Slice(edit.Start, edit.End), text.Opaque) ||
-			!req.Manual && req.History.Undoes(prediction.File, edit)
+			req.History.Undoes(prediction.File, edit)
 	})
 	return prediction
 }
