@@ -1,4 +1,4 @@
-.PHONY: build test lint demo bench install dist soak
+.PHONY: build test test-models lint demo picture bench install dist soak
 
 # Writes bin/snek and bin/snek-shim.
 build:
@@ -8,12 +8,20 @@ build:
 test:
 	@scripts/test.sh
 
+# Tests the providers against a real llama-server and Ollama, or says why it cannot.
+test-models:
+	@scripts/test-models.sh
+
 lint:
 	@scripts/lint.sh
 
 # Opens Neovim on a sample project. With no terminal, plays the keys and prints the screen.
 demo: build
 	@scripts/run.sh demo
+
+# Draws the README's picture from a real Neovim's screen.
+picture: build
+	@scripts/run.sh picture docs/snek.svg
 
 # Measures snek in a real Neovim. `make bench ARGS=-help` lists the sections and flags.
 bench: build

@@ -10,6 +10,15 @@ lacking() {
   say "$@"
 }
 
+source scripts/shells.sh
+need_shells || lacking "zsh, fish, tmux or less is missing, so some terminal tests will be skipped. Install them, or micromamba."
+
+# Helix and Emacs are large, so only CI fetches them. Elsewhere their tests run if they are installed.
+PATH="$PATH:$tools/editors/bin"
+if [ -n "${CI:-}" ] && ! { command -v hx && command -v emacs; } >/dev/null; then
+  conda_install editors helix emacs
+fi
+
 editors=()
 for series in "${nvim_series[@]}"; do
   if program=$(nvim_of_series "$series"); then
@@ -38,5 +47,5 @@ packages=(./...)
 for program in "${editors[@]}"; do
   echo "testing ${packages[*]} with $("$program" --version | sed -n 1p)"
   NVIM_BIN=$program go test "${flags[@]}" "${packages[@]}"
-  packages=(./server/internal/nvimui/... ./server/e2e/editor/... ./server/e2e/nextedit/...)
+  packages=(./server/internal/nvimui/... ./server/e2e/editor/... ./server/e2e/nextedit/... ./server/e2e/terminal/...)
 done

@@ -16,6 +16,7 @@ local M = {}
 ---@class snek.Failure
 ---@field id integer
 ---@field client snek.Client
+---@field epoch integer the connection that it came from
 ---@field targets snek.Target[] the places not yet visited
 ---@field visited? { file: snek.Mirror, version: integer } the last place; the next is offered once it is edited
 
@@ -94,8 +95,9 @@ function M.request()
 end
 
 client.handlers["snek/failure"] = function(params, from)
-  if params.targets[1] and not (failure and failure.client == from and failure.id == params.id) then
-    failure = { id = params.id, client = from, targets = params.targets }
+  local known = failure and failure.client == from and failure.epoch == from.epoch and failure.id == params.id
+  if params.targets[1] and not known then
+    failure = { id = params.id, client = from, epoch = from.epoch, targets = params.targets }
   elseif not params.targets[1] and failure and failure.client == from then
     failure = nil
   else

@@ -114,6 +114,14 @@ function M.status()
   return require("snek.status").get()
 end
 
+--- Returns a terminal's snapshot, waiting briefly for the daemon.
+---@param options? table see :help snek.terminal_snapshot()
+---@return table? snapshot
+---@return string? problem
+function M.terminal_snapshot(options)
+  return require("snek.terminal").snapshot(options)
+end
+
 --- Returns a few words for a statusline, safe to evaluate as part of one.
 ---@return string
 function M.statusline()

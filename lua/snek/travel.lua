@@ -6,7 +6,7 @@ local M = {}
 ---@return boolean arrived
 function M.open(uri)
   vim.cmd("normal! m'")
-  local buf = uri and vim.uri_to_bufnr(uri)
+  local buf = uri and vim.fn.bufadd(vim.fn.fnamemodify(vim.uri_to_fname(uri), ":."))
   if not buf or buf == vim.api.nvim_get_current_buf() then
     return true
   end

@@ -33,6 +33,7 @@ local function describe(file)
   local automatic = not options.manual
     and options.modes[typing and "insert" or "normal"]
     and not vim.o.paste
+    and vim.api.nvim_get_mode().mode:sub(1, 1) ~= "R"
     and vim.fn.reg_executing() == ""
     and not mirror.is_too_long(file.buf, row)
     and not (typing and scope.is_disabled_at(file.buf, row, col))
