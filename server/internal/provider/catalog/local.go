@@ -27,6 +27,17 @@ func localGhostText(m config.Model, c config.Completion, pool *model.Pool) (Entr
 	})
 }
 
+func localEdits(settings config.Edit, pool *model.Pool) (Entry, error) {
+	return localEntry(pool, settings.Model, func(client *model.Client, m config.Model) (provider.Provider, error) {
+		row, known := editTable[modelstore.RewriteFormat(m.Name)]
+		if !known {
+			return nil, fmt.Errorf("%s is not a Sweep or Zeta model: run `snek model use sweep-next-edit-1.5b`", m.Name)
+		}
+		settings.Model = m
+		return row.new(client, nil, settings)
+	})
+}
+
 func localEntry(pool *model.Pool, m config.Model, format local.Format) (Entry, error) {
 	p, err := local.New(pool, m, format)
 	if err != nil {
