@@ -1,6 +1,7 @@
 package advisor
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"time"
@@ -22,6 +23,8 @@ type roster struct {
 	entries  [2][2]catalog.Entry
 	settings config.Settings
 	log      zerolog.Logger
+	// endEdits ends the next-edit model's life.
+	endEdits context.CancelFunc
 }
 
 func builtinRoster(shared Shared) roster {
@@ -77,14 +80,24 @@ func (a *Advisor) Configure(settings config.Settings) (engine.Policy, error) {
 	return policy, err
 }
 
-// configureEdits sets up the next-edit model. The caller holds the lock.
+// configureEdits sets up the next-edit model. One whose settings are unchanged
+// stays, and with it any process of its own. The caller holds the lock.
 func (a *Advisor) configureEdits(settings config.Settings) (err error) {
-	var entry catalog.Entry
-	if settings.Edit.Provider != "" {
-		entry, err = catalog.NewEdit(settings, a.shared.Pool)
-		entry, err = confine(entry, err, settings.Privacy)
+	entry, old := &a.roster.entries[engine.NextEdit][engine.Model], a.roster.settings
+	if entry.Provider != nil && entry.Name != catalog.Local && old.Edit == settings.Edit &&
+		old.Privacy.Feedback == settings.Privacy.Feedback && old.Privacy.LocalOnly == settings.Privacy.LocalOnly {
+		return nil
 	}
-	a.roster.entries[engine.NextEdit][engine.Model] = entry
+	if a.roster.endEdits != nil {
+		a.roster.endEdits()
+	}
+	*entry = catalog.Entry{}
+	if settings.Edit.Provider != "" {
+		var life context.Context
+		life, a.roster.endEdits = context.WithCancel(a.ctx)
+		*entry, err = catalog.NewEdit(life, settings, a.shared.Pool)
+		*entry, err = confine(*entry, err, settings.Privacy)
+	}
 	return err
 }
 

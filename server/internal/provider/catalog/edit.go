@@ -2,12 +2,14 @@ package catalog
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"regexp"
 
 	"snek/server/internal/config"
 	"snek/server/internal/model"
 	"snek/server/internal/provider"
+	"snek/server/internal/provider/copilot"
 	"snek/server/internal/provider/mercury"
 	"snek/server/internal/provider/predictedit"
 	"snek/server/internal/provider/rewrite"
@@ -53,8 +55,15 @@ var editTable = map[string]editRow{
 }
 
 // NewEdit returns the next-edit provider that settings name, for one editor. It does no I/O.
-func NewEdit(settings config.Settings, pool *model.Pool) (Entry, error) {
+// A process that the provider starts later ends with life.
+func NewEdit(life context.Context, settings config.Settings, pool *model.Pool) (Entry, error) {
 	name := settings.Edit.Provider
+	switch name {
+	case Local:
+		return localEdits(settings.Edit, pool)
+	case "copilot":
+		return Entry{Name: name, Provider: copilot.New(life, settings.Edit, settings.Privacy.Feedback), Endpoint: "GitHub"}, nil
+	}
 	row, known := editTable[name]
 	if !known {
 		return Entry{}, fmt.Errorf("unknown edit.provider %q", name)
