@@ -100,6 +100,8 @@ func explain(source string, err *json.SyntaxError) error {
 	switch r, _ := utf8.DecodeRuneInString(source[at:]); {
 	case strings.HasPrefix(source[at:], "<<<<<<<"):
 		return errorAt(source, at, "a merge conflict is not resolved")
+	case strings.HasPrefix(source[at:], "```"):
+		return errorAt(source, at, "a Markdown code fence is not part of JSON")
 	case r == '/' || r == '#':
 		return errorAt(source, at, "JSON allows no comments")
 	case (r == '}' || r == ']') && strings.HasSuffix(before, ","):

@@ -136,8 +136,10 @@ func follow(before, after []string, was span, origin []string) (span, bool) {
 	if first <= last {
 		return span{max(moved[first]-(first-was.start), room.start), min(moved[last]+was.end-last, room.end)}, true
 	}
-	if similar, ok := resemble(after, was.of(before)); ok {
-		return similar, true
+	if _, distinct := resemble(before, was.of(before)); distinct {
+		if similar, ok := resemble(after, was.of(before)); ok {
+			return similar, true
+		}
 	}
 	start := room.start + was.start - (above + 1)
 	return span{start, min(start+was.end-was.start, room.end)}, start < room.end

@@ -29,14 +29,11 @@ func checkText(what, s string) error {
 
 // readActive decodes one of the active session's files. With no session it leaves doc alone.
 func (f Folder) readActive(name string, doc document) error {
-	id, err := f.activeID()
+	id, err := f.presentID()
 	if errors.Is(err, errNoSession) {
 		return nil
 	} else if err != nil {
 		return err
-	}
-	if _, err := f.readText(sessionFile(id, sessionName)); err != nil {
-		return fault(sessionFile(id, sessionName), errSessionMissing)
 	}
 	_, err = f.read(sessionFile(id, name), doc)
 	return err

@@ -75,7 +75,8 @@ func (f Folder) Init(ctx context.Context) (created bool, err error) {
 		return false, err
 	}
 	err = f.locked(ctx, func() error {
-		if _, err = f.activeID(); errors.Is(err, errNoSession) {
+		_, err := f.presentID()
+		if errors.Is(err, errNoSession) {
 			_, err = f.add(defaultName, DefaultMaxTokens)
 			created = err == nil
 		}

@@ -121,6 +121,21 @@ func (f Folder) activeID() (string, error) {
 	return f.impliedID()
 }
 
+// presentID is activeID for a session that must exist.
+func (f Folder) presentID() (string, error) {
+	id, err := f.activeID()
+	if err != nil {
+		return "", err
+	}
+	name := sessionFile(id, sessionName)
+	if _, err := f.readText(name); errors.Is(err, fs.ErrNotExist) {
+		return "", fault(name, errSessionMissing)
+	} else if err != nil {
+		return "", fault(name, err)
+	}
+	return id, nil
+}
+
 // impliedID stands in for a missing active.json: the only session, or else the one named "default".
 func (f Folder) impliedID() (string, error) {
 	ids, err := f.ids()

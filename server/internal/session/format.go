@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"path"
+	"strconv"
 	"strings"
 
 	"snek/server/internal/jsonfile"
@@ -40,13 +42,15 @@ type document interface {
 // decode reads a file's text into doc, unless it has a newer schema.
 func decode(source string, doc document) error {
 	var header *struct {
-		Schema float64 `json:"schema"`
+		Schema count `json:"schema"`
 	}
 	switch err := jsonfile.Parse(source, &header); {
 	case err != nil:
 		return err
 	case header == nil:
 		return errors.New("line 1, column 1: a JSON null does not belong here")
+	case header.Schema == notACount:
+		return fmt.Errorf("schema must be the number %d", schemaVersion)
 	case header.Schema > schemaVersion:
 		return fmt.Errorf("schema %v is newer than this snek reads (%d): update snek", header.Schema, schemaVersion)
 	}
@@ -54,6 +58,25 @@ func decode(source string, doc document) error {
 		return err
 	}
 	return doc.check()
+}
+
+// A count is a whole number from 0 up, which some programs write as 12.0 or "12".
+type count int
+
+// notACount stands for any other value, so that the message can name its field.
+const notACount count = -1
+
+func (c *count) UnmarshalJSON(raw []byte) error {
+	const exact = 1 << 53
+	n, err := strconv.ParseFloat(strings.Trim(string(raw), `" `), 64)
+	switch {
+	case string(raw) == "null":
+	case err != nil || n < 0 || n > exact || n != math.Trunc(n):
+		*c = notACount
+	default:
+		*c = count(n)
+	}
+	return nil
 }
 
 type activeDocument struct {
@@ -77,22 +100,25 @@ func (d *activeDocument) check() error {
 
 type sessionDocument struct {
 	Name    string `json:"name"`
-	Version int    `json:"version"`
+	Version count  `json:"version"`
 	Limits  struct {
-		MaxTokens int `json:"max_tokens"`
+		MaxTokens count `json:"max_tokens"`
 	} `json:"limits"`
-	// UpdatedAt is only shown, so it may have any form.
+	// UpdatedAt decides so little that any form will do.
 	UpdatedAt any `json:"updated_at"`
 }
 
 func (d *sessionDocument) check() error {
-	if d.Limits.MaxTokens < 0 {
-		return errors.New("limits.max_tokens must be 1 or more")
+	switch d.Name = strings.TrimSpace(d.Name); notACount {
+	case d.Version:
+		return errors.New("version must be a whole number")
+	case d.Limits.MaxTokens:
+		return errors.New("limits.max_tokens must be a whole number, 1 or more")
 	}
 	return nil
 }
 
-func (d *sessionDocument) maxTokens() int { return cmp.Or(d.Limits.MaxTokens, DefaultMaxTokens) }
+func (d *sessionDocument) maxTokens() int { return cmp.Or(int(d.Limits.MaxTokens), DefaultMaxTokens) }
 
 type chatDocument struct {
 	Messages []Message `json:"messages"`
@@ -124,13 +150,15 @@ type contextDocument struct {
 // An entry is a pin as it is stored.
 type entry struct {
 	URI         string `json:"uri"`
-	StartLine   int    `json:"start_line"`
-	EndLine     int    `json:"end_line"`
+	StartLine   count  `json:"start_line"`
+	EndLine     count  `json:"end_line"`
 	WholeFile   bool   `json:"whole_file,omitempty"`
 	Language    string `json:"language_id"`
 	Description string `json:"description,omitempty"`
 	Code        string `json:"code"`
 }
+
+func (e entry) span() span { return span{int(e.StartLine), int(e.EndLine)} }
 
 func (d *contextDocument) check() error {
 	if len(d.Contexts) > maxPins {
@@ -138,6 +166,7 @@ func (d *contextDocument) check() error {
 	}
 	for i := range d.Contexts {
 		e := &d.Contexts[i]
+		e.URI, e.Language = strings.TrimSpace(e.URI), strings.ToLower(strings.TrimSpace(e.Language))
 		e.WholeFile = e.WholeFile || e.StartLine == 0 && e.EndLine == 0
 	}
 	return nil

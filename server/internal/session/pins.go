@@ -81,7 +81,7 @@ func (r *pinReader) screen(ctx context.Context, f Folder, entries []entry, filte
 	)
 	for i, e := range entries {
 		state := &states[i]
-		state.Pin = Pin{Language: e.Language, Description: e.Description, StartLine: e.StartLine, EndLine: e.EndLine}
+		state.Pin = Pin{Language: e.Language, Description: e.Description, StartLine: e.span().start, EndLine: e.span().end}
 		if state.given, state.Problem = f.pathOf(e.URI); state.Problem != nil {
 			continue
 		}
@@ -91,7 +91,7 @@ func (r *pinReader) screen(ctx context.Context, f Folder, entries []entry, filte
 		case !f.trusted && !within(f.root, state.actual):
 			state.Problem, state.actual = errOutside, ""
 		case !e.WholeFile && (e.StartLine < 0 || e.EndLine <= e.StartLine):
-			state.Problem = errors.New("start_line must be 0 or more, and end_line greater than it")
+			state.Problem = errors.New("start_line must be a whole number, and end_line a greater one")
 		default:
 			asked, paths = append(asked, state), append(paths, state.given)
 		}
@@ -111,7 +111,7 @@ func (r *pinReader) screen(ctx context.Context, f Folder, entries []entry, filte
 
 // next returns the pin's place in a version of its file. It may reach past the end.
 func (p place) next(e entry, src *source) place {
-	stored := span{e.StartLine, e.EndLine}
+	stored := e.span()
 	switch {
 	case p.source == src:
 		return p

@@ -46,10 +46,13 @@ func (f Folder) describe(id string) Info {
 	_, chatErr := f.read(sessionFile(id, chatName), &chat)
 	_, contextErr := f.read(sessionFile(id, contextName), &contexts)
 	info := Info{
-		ID: id, Name: cmp.Or(session.Name, id), Version: session.Version, MaxTokens: session.maxTokens(),
+		ID: id, Name: cmp.Or(session.Name, id), Version: int(session.Version), MaxTokens: session.maxTokens(),
 		Messages: len(chat.Messages), Pins: len(contexts.Contexts),
 	}
 	info.UpdatedAt, _ = session.UpdatedAt.(string)
+	if updated, err := time.Parse(time.RFC3339, info.UpdatedAt); err == nil {
+		info.UpdatedAt = timestamp(updated) // In UTC they sort as text.
+	}
 	if err := cmp.Or(sessionErr, chatErr, contextErr); err != nil {
 		info.Problem = err.Error()
 	}

@@ -112,7 +112,7 @@ func (s *Store) loadSession(f Folder, next *Snapshot) {
 	if name := sessionFile(next.ID, sessionName); !s.session.load(f, name, next) {
 		next.report(fault(name, errSessionMissing))
 	}
-	next.Name, next.Version, next.MaxTokens = cmp.Or(s.session.doc.Name, next.ID), s.session.doc.Version, s.session.doc.maxTokens()
+	next.Name, next.Version, next.MaxTokens = cmp.Or(s.session.doc.Name, next.ID), int(s.session.doc.Version), s.session.doc.maxTokens()
 }
 
 func (s *Store) loadChat(f Folder, next *Snapshot) {

@@ -97,9 +97,6 @@ func (f Folder) editList(id, name, key string, doc document, change func([]jsonf
 	if err != nil {
 		return err
 	}
-	if _, err := f.readText(session.name); err != nil {
-		return fault(session.name, errSessionMissing)
-	}
 	file, err := f.edit(sessionFile(id, name), doc)
 	if err != nil {
 		return err
@@ -124,7 +121,7 @@ func (f Folder) editList(id, name, key string, doc document, change func([]jsonf
 // editActive runs change on the session in use, under the lock.
 func (f Folder) editActive(ctx context.Context, change func(id string) error) error {
 	return f.locked(ctx, func() error {
-		id, err := f.activeID()
+		id, err := f.presentID()
 		if err != nil {
 			return err
 		}
