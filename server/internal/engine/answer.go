@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"strings"
 
 	"snek/server/internal/provider"
 )
@@ -35,7 +36,7 @@ func (t *turn) takeBuiltin(prediction provider.Prediction) {
 // fallBack ends a quest with the built-in answer. Unsure ghost text yields to a model that
 // chose silence; a next edit does not, as it may lie beyond what the model was shown.
 func (t *turn) fallBack(prediction provider.Prediction) {
-	overruled := t.heard && t.quest.Goal == GhostText && !t.quest.Manual && prediction.Confidence < sure
+	overruled := t.declined && t.quest.Goal == GhostText && !t.quest.Manual && prediction.Confidence < sure
 	if overruled || !t.present(Builtin, prediction, true) {
 		t.conclude()
 	}
@@ -53,7 +54,10 @@ func (t *turn) takeModel(event Event) {
 		got.view.Cursor = t.view.Cursor // A next edit stays good wherever the cursor goes.
 	}
 	prediction, applies := got.at(t.view)
-	t.heard = event.Final && !event.Failed && applies
+	t.declined = event.Final && !event.Failed && applies && prediction.Confidence == 0
+	if goal == GhostText && !t.quest.Manual && !t.offer.exists() && outbids(t.spare, prediction) {
+		prediction = provider.Prediction{}
+	}
 	switch {
 	case !event.Final && applies:
 		if !prediction.Draft {
@@ -72,6 +76,12 @@ func (t *turn) takeModel(event Event) {
 	default:
 		t.fallBack(t.spare)
 	}
+}
+
+// outbids reports whether the built-in answer is likelier than a different one from a model that gives its odds.
+func outbids(builtin, model provider.Prediction) bool {
+	return len(builtin.Edits) > 0 && len(model.Edits) > 0 && model.Confidence > 0 && builtin.Confidence > model.Confidence &&
+		!strings.HasPrefix(model.Edits[0].Text, builtin.Edits[0].Text)
 }
 
 // trackModel records the progress of the model's flight, and caches its end.
@@ -124,7 +134,7 @@ func (t *turn) present(lane Lane, prediction provider.Prediction, whole bool) bo
 		if lane == Model {
 			t.offer.Lane, t.offer.Prediction = lane, prediction
 		}
-	case old.Lane == Model || lane == Model && old.Prediction.Confidence >= sure:
+	case old.Lane == Model || lane == Model && (old.Prediction.Confidence >= sure || outbids(old.Prediction, prediction)):
 		// Swapping rivals would flicker, so the later one is only an alternative.
 		if whole && old.Goal == GhostText && !old.continues(fresh) && !slices.Contains(old.choices(), fresh.ghost) {
 			t.offer.alternatives = append(slices.Clip(old.choices()), fresh.ghost)

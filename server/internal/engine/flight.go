@@ -73,7 +73,7 @@ func (t *turn) release() {
 	if t.quest.Pulled {
 		t.emit(Reply{})
 	}
-	t.quest, t.spare, t.heard = Quest{Goal: t.quest.Goal}, provider.Prediction{}, false
+	t.quest, t.spare, t.declined = Quest{Goal: t.quest.Goal}, provider.Prediction{}, false
 }
 
 // prefetch asks the model for what follows the offer's last step, while the user reads it.

@@ -268,6 +268,24 @@ func TestAHealthyModelsSilenceOverrulesAnUnsureGuess(t *testing.T) {
 	w.shows("sure")
 }
 
+func TestAModelThatGivesItsOddsIsWeighedAgainstTheGuess(t *testing.T) {
+	for _, c := range []struct {
+		text string
+		odds float64
+		want string
+	}{{"", 0.1, "guess"}, {"gust", 0.3, "guess"}, {"gust", 0.7, "gust"}, {"guessed", 0.3, "guessed"}} {
+		w := typing(t, localModel, "‸\n")
+		w.keys(" ")
+		guess, rival := w.ghost(builtin, "guess"), w.ghost(model, c.text)
+		guess.Confidence, rival.Confidence = 0.5, c.odds
+		w.answer(builtin, engine.Event{Prediction: guess, Final: true})
+		w.answer(model, engine.Event{Prediction: rival, Final: true})
+		w.shows(c.want)
+		w.keys("g")
+		w.shows(c.want[1:])
+	}
+}
+
 func TestTheBuiltinPredictorAnswersForAFailedModelAndNeverDisplacesAGoodOne(t *testing.T) {
 	w := typing(t, localModel, "‸\n")
 	w.keys(" ")

@@ -78,8 +78,8 @@ type State struct {
 	offer   Offer
 	// spare is the built-in answer that waits in case the model has none.
 	spare provider.Prediction
-	// heard is set once the model has answered the quest, if only with nothing.
-	heard bool
+	// declined is set once the model has ended the quest without odds: with them, no text means "unsure".
+	declined bool
 	// unexamined is set from an edit until a next edit has been sought for it.
 	unexamined bool
 	cache      cache

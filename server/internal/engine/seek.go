@@ -106,7 +106,7 @@ func (t *turn) seekFromModel(pause time.Duration) bool {
 	}
 	if cached, ok := t.cache.find(t.view, quest.Goal); ok && pause == 0 {
 		t.cancel(Model)
-		t.heard = true
+		t.declined = cached.Confidence == 0
 		return t.present(Model, cached, true)
 	}
 	current := &t.flights[Model]
