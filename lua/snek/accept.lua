@@ -1,4 +1,6 @@
 --- Applies a suggestion to the buffer, at once and with no word from the daemon.
+local draw = require("snek.draw")
+local layout = require("snek.layout")
 local macro = require("snek.macro")
 local suggestion = require("snek.suggestion")
 local view = require("snek.view")
@@ -120,7 +122,7 @@ local function apply_edits(s, edits)
   row = math.max(vim.api.nvim_buf_line_count(0) - rows_after, 0)
   col = vim.fn.col({ row + 1, "$" }) - 1 - bytes_after - ((view.is_typing() or text == "") and 0 or 1)
   vim.api.nvim_win_set_cursor(0, { row + 1, math.max(col, 0) })
-  walked = { s.file.buf, vim.api.nvim_buf_get_changedtick(0) }
+  s.reached, walked = false, { s.file.buf, vim.api.nvim_buf_get_changedtick(0) }
 end
 
 --- Goes to a next edit, opening its file if need be, so that all of it is on screen.
@@ -132,10 +134,25 @@ local function jump(s)
   end
   s.reached = true
   local last_row = math.min(s.edits[#s.edits].end_row + 1, vim.api.nvim_buf_line_count(0))
-  local row = math.min(edit.row + 1, last_row)
-  pcall(vim.cmd.foldopen, { range = { math.max(row - 1, 1), last_row }, bang = true })
+  local row = math.max(layout.first_row(edit), 0) + 1
+  pcall(vim.cmd.foldopen, { range = { row, last_row }, bang = true })
   vim.api.nvim_win_set_cursor(0, { row, edit.col })
-  require("snek.draw").reveal(s)
+  draw.reveal(s)
+end
+
+--- Applies as much of a next edit as can be seen, or goes to it.
+---@param s snek.Suggestion
+---@param amount snek.Amount
+local function take_edit(s, amount)
+  -- No event tells of a fold that was closed since it was drawn.
+  local drawing = not s.drawing.distant and draw.show(s)
+  if not drawing or drawing.distant then
+    jump(s)
+  elseif drawing.clipped then
+    apply_edits(s, portion({ s.edits[1] }, amount == "word" and amount or "line"))
+  else
+    apply_edits(s, portion(s.edits, amount))
+  end
 end
 
 ---@type snek.Amount?
@@ -149,10 +166,8 @@ function M.perform()
     return
   elseif s.kind == "ghost" then
     insert_ghost(s, amount)
-  elseif s.drawing.distant then
-    jump(s)
   else
-    apply_edits(s, portion(s.edits, amount))
+    take_edit(s, amount)
   end
   view.report(true)
   suggestion.refresh()

@@ -10,6 +10,7 @@ local NEAR_LINES = 3
 
 ---@class snek.Drawing
 ---@field distant boolean whether accepting jumps first
+---@field clipped? boolean whether a next edit is too large for the window, so that only its first line may be accepted
 ---@field hidden integer bytes at the end of ghost text that did not fit in the window
 
 --- What is on screen, so that drawing the same again costs no redraw.
@@ -136,19 +137,18 @@ local function show_edit(s)
     return { distant = true, hidden = 0 }
   end
   local marks = preview(s)
-  local last_row = vim.api.nvim_buf_line_count(0) - 1
-  local first, last = math.min(s.edits[1].row, last_row), math.min(s.edits[#s.edits].end_row, last_row)
+  local first = math.max(layout.first_row(s.edits[1]), 0)
+  local last = math.min(s.edits[#s.edits].end_row, vim.api.nvim_buf_line_count(0) - 1)
   local distance = cursor < first and first - cursor or math.min(last - cursor, 0)
-  local near = math.abs(distance) <= NEAR_LINES
-  local accept = vim.list_extend({ hint(first, "✓") }, marks)
-  if near then
-    place(accept, s.version)
+  local lines = math.abs(distance)
+  if lines <= NEAR_LINES then
+    place(vim.list_extend({ hint(first, "✓") }, marks), s.version)
+    local whole = layout.shows(s.edits)
     -- After a jump the window shows all that it can.
-    if s.reached and distance == 0 or layout.shows(s.edits) then
-      return { distant = false, hidden = 0 }
+    if whole or s.reached and cursor == first and vim.fn.foldclosed(cursor + 1) == -1 then
+      return { distant = false, clipped = not whole, hidden = 0 }
     end
   end
-  local lines = math.abs(distance)
   local way = lines == 0 and "to view"
     or ("%s %d line%s"):format(distance > 0 and "↓" or "↑", lines, lines > 1 and "s" or "")
   place(vim.list_extend({ hint(cursor, way) }, marks), s.version)
@@ -169,12 +169,12 @@ function M.reveal(s)
     return
   end
   local _, added = preview(s)
-  local first, last = s.edits[1].row, s.edits[#s.edits].end_row
+  local first, last = layout.first_row(s.edits[1]), s.edits[#s.edits].end_row
   local spare = vim.api.nvim_win_get_height(0) - (last - first + 1 + added)
   local sideways = vim.wo.wrap and 0 or math.max(vim.fn.virtcol(".") - math.floor(layout.width() / 3), 0)
   vim.fn.winrestview({
-    topline = math.max(first + 1 - math.max(math.floor(spare / 3), 1), 1),
-    topfill = first == 0 and added or 0,
+    topline = math.max(first + 1 - math.max(math.floor(spare / 3), 0), 1),
+    topfill = first < 0 and vim.api.nvim_win_text_height(0, { start_row = 0, end_row = 0 }).fill or 0,
     leftcol = sideways,
   })
 end

@@ -110,20 +110,28 @@ function M.ghost(text, row, col)
   return first, rows, 0
 end
 
+--- Returns the row on which an edit's preview starts. New lines hang below the line above them: -1 at the top of a file.
+---@param edit snek.Edit
+---@return integer
+function M.first_row(edit)
+  local adds_lines = edit.old == "" and edit.col == 0 and vim.endswith(edit.text, "\n")
+  return math.min(edit.row - (adds_lines and 1 or 0), vim.api.nvim_buf_line_count(0) - 1)
+end
+
 --- Tells whether drawn edits are wholly on screen: not folded, scrolled away or past an edge.
 ---@param edits snek.Edit[]
 ---@return boolean
 function M.shows(edits)
-  local count, top = vim.api.nvim_buf_line_count(0), vim.fn.line("w0") - 1
-  local last_edit = edits[#edits]
-  local first = math.min(edits[1].row, count - 1)
-  -- New lines hang below the line above them, and count as filler above the next.
-  local adds_lines = edits[1].old == "" and edits[1].col == 0 and edits[1].text:find("\n") ~= nil
-  local last = math.min(last_edit.end_row, count - 1)
-  if (adds_lines and edits[1].row - 1 or first) < top then
+  local count, top, scroll = vim.api.nvim_buf_line_count(0), vim.fn.line("w0") - 1, vim.fn.winsaveview()
+  -- New lines count as filler above the line that follows them.
+  local first, last = M.first_row(edits[1]), math.min(edits[#edits].end_row, count - 1)
+  if first < 0 and scroll.topfill >= vim.api.nvim_win_text_height(0, { start_row = 0, end_row = 0 }).fill then
+    first = 0
+  end
+  if first < top or first == top and scroll.skipcol > 0 then
     return false
   end
-  for row = adds_lines and edits[1].row - 1 or first, last do
+  for row = first, last do
     if vim.fn.foldclosed(row + 1) ~= -1 then
       return false
     end
@@ -132,7 +140,7 @@ function M.shows(edits)
   if taken > vim.api.nvim_win_get_height(0) then
     return false
   end
-  local left, width = vim.fn.winsaveview().leftcol, M.width()
+  local left, width = scroll.leftcol, M.width()
   return vim.wo.wrap
     or vim.iter(edits):all(function(edit)
       local within_line = edit.row == edit.end_row and not edit.text:find("\n")

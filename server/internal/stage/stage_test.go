@@ -32,6 +32,7 @@ func TestRefineShowsTheSmallestReadableChange(t *testing.T) {
 		{"a word that grows", "f(user)\n", "f(user_id)\n", "f(user{+_id+})\n"},
 		{"a word that shrinks", "get_all_users()\n", "get_users()\n", "get_[-all_-]users()\n"},
 		{"an argument", "f(a)\n", "f(a, b)\n", "f(a{+, b+})\n"},
+		{"an addition that could slide", "n = 0\n", "n = start or 0\n", "n = {+start or +}0\n"},
 		{"two places", "x = x + 1\n", "y = y + 1\n", "[-x-]{+y+} = [-x-]{+y+} + 1\n"},
 		{"neighbouring words", "say old words\n", "say new text\n", "say [-old words-]{+new text+}\n"},
 		{"indentation", "a\nb\n", "a\n\tb\n", "a\n{+\t+}b\n"},

@@ -46,9 +46,13 @@ func startsCombining(s string) bool {
 // diffWords returns the edits between two versions of the line at base. A word
 // that only gains or loses characters at one place shows just those.
 func diffWords(base int, old, updated string) []text.Edit {
-	line := text.New(old)
+	line, from, to, start := text.New(old), splitWords(old), splitWords(updated), 0
+	// Where an addition could go in two places, the later one is how it would be typed.
+	for len(from) > 0 && len(to) > 0 && from[0] == to[0] {
+		from, to, start = from[1:], to[1:], start+len(from[0])
+	}
 	var edits []text.Edit
-	for _, edit := range text.DiffPieces(0, splitWords(old), splitWords(updated)) {
+	for _, edit := range text.DiffPieces(start, from, to) {
 		// A lone blank between two changes reads better as part of one.
 		if last := len(edits) - 1; last >= 0 && edit.Start-edits[last].End <= 1 &&
 			strings.TrimSpace(old[edits[last].End:edit.Start]) == "" {
