@@ -32,6 +32,7 @@ func TestHelix(t *testing.T) {
 	settings := filepath.Join(box.Env["XDG_CONFIG_HOME"], "helix")
 	harness.Check(t, os.MkdirAll(settings, 0o700))
 	harness.Check(t, os.WriteFile(filepath.Join(settings, "languages.toml"), []byte(box.Run("setup", "helix")), 0o600))
+	harness.Check(t, os.WriteFile(filepath.Join(settings, "config.toml"), []byte("[editor]\nend-of-line-diagnostics = \"hint\"\n"), 0o600))
 	run := func(args ...string) string {
 		t.Helper()
 		out, err := box.Command(tmux, append([]string{"-u", "-S", filepath.Join(box.Root, "tmux")}, args...)...).CombinedOutput()

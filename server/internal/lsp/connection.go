@@ -53,7 +53,7 @@ type Connection struct {
 
 // Serve starts serving a connection, until the editor leaves or ctx ends.
 func Serve(ctx context.Context, conn net.Conn, workspace *Workspace) *Connection {
-	ctx, cancel := context.WithCancel(ctx)
+	ctx, cancel := context.WithCancel(workspace.Log.WithContext(ctx))
 	c := &Connection{workspace: workspace, ctx: ctx, stream: wire.NewStream(conn)}
 	c.stream.AtEOF = func() { c.requests.wait(lastReplies) }
 	c.mu.Lock()
