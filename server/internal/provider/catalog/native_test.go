@@ -1,6 +1,7 @@
 package catalog_test
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -31,6 +32,9 @@ type nativeServer struct {
 	// context is the size that it reports, and room the longest body that it takes, if set.
 	context, room int
 	infills       bool
+	// If they are set, received gets each POST, whose reply waits until loaded is closed.
+	received chan post
+	loaded   chan struct{}
 
 	mu    sync.Mutex
 	posts []post
@@ -62,6 +66,10 @@ func (s *nativeServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
 	s.posts = append(s.posts, post{r.URL.Path, gjson.ParseBytes(raw)})
 	s.mu.Unlock()
+	if s.received != nil {
+		s.received <- s.last()
+		<-s.loaded
+	}
 	switch {
 	case r.URL.Path == "/infill" && !s.infills:
 		http.Error(w, `{"error":{"code":501,"type":"not_supported_error"}}`, http.StatusNotImplemented)
@@ -113,7 +121,7 @@ func TestUnsureTextIsCut(t *testing.T) {
 		confidence float64
 	}{
 		{"sure", []token{{"max", .9}, {"(a)", .8}}, false, "max(a)", .9},
-		{"unsure start", []token{{"max", .1}, {"(a)", .9}}, false, "", 0},
+		{"unsure start", []token{{"max", .1}, {"(a)", .9}}, false, "", .1},
 		{"asked for", []token{{"max", .1}, {"(a)", .9}}, true, "max(a)", .1},
 		{"doubt adds up", []token{{"one", .6}, {" + two", .6}, {" + three", .6}}, false, "one + two", .6},
 		{"half a word", []token{{"one", .9}, {" + tw", .9}, {"elve", .1}}, false, "one +", .9},
@@ -210,6 +218,19 @@ func TestOllamaNeverGetsAChat(t *testing.T) {
 		if got := server.last().Get("[model,suffix,raw,keep_alive,options.num_ctx,truncate]").Raw; got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+}
+
+func TestOllamaGoesOnLoadingAfterACancelledRequest(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	server := &nativeServer{context: 32768, received: make(chan post, 2), loaded: make(chan struct{})}
+	r := server.connect(t, "ollama", "auto")
+	defer close(server.loaded)
+	go func() { _, _ = r.Provider.Predict(ctx, at("x = ‸"), nil) }()
+	<-server.received
+	cancel()
+	if got := (<-server.received).Get("[model,prompt,options.num_ctx]").Raw; got != `["coder:1b","",4096]` {
+		t.Errorf("then came %s", got)
 	}
 }
 

@@ -43,7 +43,7 @@ func (p Provider) Predict(ctx context.Context, req provider.Request, early func(
 	if err != nil {
 		return provider.Prediction{}, err
 	}
-	question, err := p.Format(req, p.Sampling(req, name))
+	question, err := p.Format(req, p.sampling(req, name))
 	if err != nil {
 		return provider.Prediction{}, err
 	}
@@ -56,8 +56,8 @@ func (p Provider) Predict(ctx context.Context, req provider.Request, early func(
 	return reading.finish(reply, 0), nil
 }
 
-// Sampling returns the settings with which the named model is asked.
-func (p Provider) Sampling(req provider.Request, name string) model.Body {
+// sampling returns the settings with which the named model is asked.
+func (p Provider) sampling(req provider.Request, name string) model.Body {
 	return model.Body{Model: name, MaxTokens: p.maxTokens(req), Temperature: new(p.temperature(req))}
 }
 

@@ -105,7 +105,7 @@ func (n *Native) learn(ctx context.Context, manual bool) (known knowledge, urgen
 
 func (n *Native) ask(ctx context.Context, req provider.Request, known knowledge, urgent bool, early func(provider.Prediction),
 ) (provider.Prediction, error) {
-	sampling := n.Sampling(req, known.Name)
+	sampling := n.sampling(req, known.Name)
 	sampling.MaxTokens = min(sampling.MaxTokens, known.Context/4)
 	tokens := known.Context - sampling.MaxTokens
 	if setting := n.Model.ContextTokens; setting > 0 {
@@ -127,5 +127,10 @@ func (n *Native) ask(ctx context.Context, req provider.Request, known knowledge,
 	if err != nil {
 		return provider.Prediction{}, err
 	}
-	return reading.finish(sure.cut(reply), sure.confidence()), nil
+	prediction := reading.finish(sure.cut(reply), sure.confidence())
+	if len(prediction.Edits) == 0 && sure.doubts() {
+		// Not knowing differs from knowing that nothing belongs here, so the built-in predictor may still speak.
+		prediction.Confidence = sure.line
+	}
+	return prediction, nil
 }

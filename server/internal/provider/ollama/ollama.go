@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/tidwall/gjson"
 
@@ -30,6 +31,7 @@ type api struct {
 	model  config.Model
 	// template is nil when the model's own template is to add its tokens.
 	template *fim.Template
+	last     *atomic.Pointer[body]
 }
 
 // New returns a provider, or an error for an unknown Model.Format.
@@ -38,10 +40,9 @@ func New(client *model.Client, m config.Model, c config.Completion) (provider.Pr
 	if err != nil {
 		return nil, err
 	}
-	return &ghost.Native{
-		Provider: ghost.Provider{Client: client, Model: m, Completion: c},
-		API:      api{client: client, model: m, template: template},
-	}, nil
+	l := &loader{Native: ghost.Native{Provider: ghost.Provider{Client: client, Model: m, Completion: c}}}
+	l.API = api{client: client, model: m, template: template, last: &l.last}
+	return l, nil
 }
 
 // Describe implements ghost.API.
@@ -112,6 +113,7 @@ func (a api) Render(req provider.Request, sampling model.Body, facts ghost.Facts
 		b.Raw, b.Suffix = false, cmp.Or(exchange.Parts.After, "\n")
 	}
 	b.Prompt = cmp.Or(b.Prompt, "\n") // an empty prompt only loads the model
+	a.last.Store(&body{Model: b.Model, KeepAlive: keepAlive, Options: b.Options})
 	return exchange, err
 }
 
