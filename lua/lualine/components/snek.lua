@@ -1,0 +1,4 @@
+--- A component for lualine: sections = { lualine_x = { "snek" } }
+return function()
+  return require("snek").statusline()
+end
