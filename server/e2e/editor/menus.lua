@@ -36,7 +36,7 @@ end
 
 function M.cmp.ask()
   local source = require("snek.source.cmp")
-  assert(source:get_position_encoding_kind() == "utf-8")
+  assert(source:get_position_encoding_kind() == "utf-8", "the source counts bytes")
   source:complete({}, collect)
 end
 
