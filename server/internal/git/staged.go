@@ -1,6 +1,7 @@
 package git
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"os"
@@ -41,8 +42,10 @@ func Staged(ctx context.Context, root, gitDir string, excludes func(path string)
 			continue
 		}
 		for _, name := range names {
-			// A file's name must not take in a folder that has replaced it.
-			paths = append(paths, ":(literal)"+name, ":(literal,exclude)"+name+"/")
+			// The name of a file that a folder has replaced would take in all of the folder.
+			if !bytes.Contains(out, []byte("\x00"+name+"/")) {
+				paths = append(paths, ":(literal)"+name)
+			}
 		}
 	}
 	if len(paths) == 0 {
