@@ -6,7 +6,8 @@ local outline = require("snek.outline")
 
 local M = {}
 
-local PAUSE_MS = 120
+-- Longer than the gap between a typist's keys.
+local PAUSE_MS = 250
 local MAX_DIAGNOSTICS = 40
 local MAX_MESSAGE_BYTES = 1000
 

@@ -1,0 +1,69 @@
+package advisor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+	"testing/synctest"
+
+	"snek/server/internal/engine"
+	"snek/server/internal/index"
+	"snek/server/internal/privacy"
+	"snek/server/internal/provider"
+	"snek/server/internal/provider/catalog"
+	"snek/server/internal/terminal"
+	"snek/server/internal/terminal/record"
+	"snek/server/internal/text"
+)
+
+// A reader is a provider that keeps the context it was given.
+type reader struct{ context string }
+
+func (r *reader) Predict(_ context.Context, req provider.Request, _ func(provider.Prediction)) (provider.Prediction, error) {
+	r.context = fmt.Sprint(req.Context.Snippets)
+	return provider.Prediction{}, nil
+}
+
+type quietPeer struct{ *testing.T }
+
+func (quietPeer) Notify(string, any) {}
+
+func TestTerminalOutputReachesOnlyAModelThatMayHaveIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		root, peer := t.TempDir(), quietPeer{t}
+		terminals := terminal.NewRegistry(t.Context(), terminal.Options{
+			Root: root, Changed: func() {}, Excluded: func(context.Context, string) bool { return false },
+		})
+		failed := record.Command{Command: new("make"), Cwd: &root, ExitCode: new(1), Output: new("two tests broke\n")}
+		if err := errors.Join(
+			terminals.Open(peer, terminal.Opening{Terminal: "a"}),
+			terminals.End(peer, terminal.Ending{Terminal: "a", Ended: record.Ended{Number: 1, Command: failed}}),
+		); err != nil {
+			t.Fatal(err)
+		}
+		synctest.Wait()
+
+		a := New(t.Context(), Shared{Root: root, Gate: privacy.NewGate(root), Index: index.New(index.Options{}), Terminals: terminals}, nil)
+		for _, goal := range []engine.Goal{engine.GhostText, engine.NextEdit} {
+			for _, c := range []struct {
+				lane                engine.Lane
+				local, shared, want bool
+			}{
+				{engine.Model, true, false, true},
+				{engine.Model, false, false, false},
+				{engine.Model, false, true, true},
+				{engine.Builtin, true, true, false},
+			} {
+				got := &reader{}
+				a.roster.entries[goal][c.lane] = catalog.Entry{Name: "reader", Provider: got, Local: c.local}
+				a.roster.settings.Privacy.ShareTerminal = c.shared
+				ask := engine.Ask{Lane: c.lane, Quest: engine.Quest{Goal: goal}, View: engine.View{File: text.File{URI: "a", Path: "a"}}}
+				if _, err := a.Predict(t.Context(), ask, nil); err != nil || strings.Contains(got.context, "broke") != c.want {
+					t.Errorf("goal %v, %+v: got %s, %v", goal, c, got.context, err)
+				}
+			}
+		}
+	})
+}

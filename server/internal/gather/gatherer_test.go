@@ -1,0 +1,83 @@
+package gather
+
+import (
+	"context"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"snek/server/internal/provider"
+	"snek/server/internal/text"
+)
+
+// A slowSource finds something new for each cursor, after a time that no context shortens.
+type slowSource struct {
+	takes time.Duration
+	calls atomic.Int32
+}
+
+func (*slowSource) Key(q *Query) any { return q.Cursor }
+
+func (s *slowSource) Collect(context.Context, *Query) []Item {
+	s.calls.Add(1)
+	if s.takes < 0 {
+		panic("a bug")
+	}
+	time.Sleep(s.takes)
+	return []Item{{Snippet: provider.Snippet{Text: s.takes.String()}}}
+}
+
+func gathererOf(t *testing.T, sources ...*slowSource) *Gatherer {
+	var rows []row
+	for _, source := range sources {
+		rows = append(rows, row{source: source, rank: 1})
+	}
+	return newGatherer(t.Context(), &Workspace{}, rows)
+}
+
+func queryAt(cursor int) Query {
+	return Query{Buffer: Buffer{File: text.File{Doc: text.New("x")}, Cursor: cursor}}
+}
+
+// wantGathered checks the count of snippets, and the wait on the test's own clock.
+func wantGathered(t *testing.T, g *Gatherer, cursor, count int, wait time.Duration) {
+	t.Helper()
+	began := time.Now()
+	if got := g.Gather(t.Context(), queryAt(cursor)); len(got.Snippets) != count || time.Since(began) != wait {
+		t.Errorf("got %v after %v, want %d after %v", got.Snippets, time.Since(began), count, wait)
+	}
+}
+
+func TestSourcesRunInParallelAndAhead(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const takes = 150 * time.Millisecond
+		first := &slowSource{takes: takes}
+		g := gathererOf(t, first, &slowSource{takes: takes}, &slowSource{takes: -1})
+		wantGathered(t, g, 0, 2, takes)
+		wantGathered(t, g, 0, 2, 0)
+		g.Prepare(queryAt(1))
+		time.Sleep(takes)
+		wantGathered(t, g, 1, 2, 0)
+		if first.calls.Load() != 2 {
+			t.Errorf("%d calls", first.calls.Load())
+		}
+	})
+}
+
+func TestAStuckSourceCostsOneDeadline(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		stuck := &slowSource{takes: time.Minute}
+		g := gathererOf(t, stuck, &slowSource{})
+		wantGathered(t, g, 0, 1, deadline)
+		for cursor := range 100 {
+			g.Prepare(queryAt(cursor))
+			synctest.Wait()
+			wantGathered(t, g, cursor, 1, 0)
+		}
+		time.Sleep(time.Hour)
+		if stuck.calls.Load() != maxQueued {
+			t.Errorf("%d calls", stuck.calls.Load())
+		}
+	})
+}
