@@ -52,10 +52,11 @@ end
 ---@param amount snek.Amount
 ---@return snek.Edit[]
 local function portion(edits, amount)
-  local first = vim.deepcopy(edits[1])
   if amount == "all" then
     return edits
-  elseif first.end_row > first.row or first.text:find("\n") then
+  end
+  local first = vim.deepcopy(edits[1])
+  if first.end_row > first.row or first.text:find("\n") then
     -- Whole lines go a line at a time.
     if first.end_row > first.row + 1 then
       first.old, first.end_row, first.end_col = first.old:match("^[^\n]*\n"), first.row + 1, 0
@@ -145,10 +146,9 @@ end
 ---@param amount snek.Amount
 local function take_edit(s, amount)
   -- No event tells of a fold that was closed since it was drawn.
-  local drawing = not s.drawing.distant and draw.show(s)
-  if not drawing or drawing.distant then
+  if s.drawing.distant or layout.is_folded(s.edits) then
     jump(s)
-  elseif drawing.clipped then
+  elseif s.drawing.clipped then
     apply_edits(s, portion({ s.edits[1] }, amount == "word" and amount or "line"))
   else
     apply_edits(s, portion(s.edits, amount))

@@ -145,7 +145,7 @@ local function show_edit(s)
     place(vim.list_extend({ hint(first, "✓") }, marks), s.version)
     local whole = layout.shows(s.edits)
     -- After a jump the window shows all that it can.
-    if whole or s.reached and cursor == first and vim.fn.foldclosed(cursor + 1) == -1 then
+    if whole or s.reached and cursor == first and not layout.is_folded(s.edits) then
       return { distant = false, clipped = not whole, hidden = 0 }
     end
   end

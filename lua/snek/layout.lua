@@ -118,6 +118,18 @@ function M.first_row(edit)
   return math.min(edit.row - (adds_lines and 1 or 0), vim.api.nvim_buf_line_count(0) - 1)
 end
 
+--- Tells whether a closed fold hides any part of the edits.
+---@param edits snek.Edit[]
+---@return boolean
+function M.is_folded(edits)
+  for row = M.first_row(edits[1]), edits[#edits].end_row do
+    if vim.fn.foldclosed(row + 1) ~= -1 then
+      return true
+    end
+  end
+  return false
+end
+
 --- Tells whether drawn edits are wholly on screen: not folded, scrolled away or past an edge.
 ---@param edits snek.Edit[]
 ---@return boolean
@@ -128,26 +140,23 @@ function M.shows(edits)
   if first < 0 and scroll.topfill >= vim.api.nvim_win_text_height(0, { start_row = 0, end_row = 0 }).fill then
     first = 0
   end
-  if first < top or first == top and scroll.skipcol > 0 then
+  if first < top or first == top and scroll.skipcol > 0 or M.is_folded(edits) then
     return false
-  end
-  for row = first, last do
-    if vim.fn.foldclosed(row + 1) ~= -1 then
-      return false
-    end
   end
   local taken = vim.api.nvim_win_text_height(0, { start_row = top, end_row = last < count - 1 and last or nil }).all
   if taken > vim.api.nvim_win_get_height(0) then
     return false
   end
+  if vim.wo.wrap then
+    return true
+  end
   local left, width = scroll.leftcol, M.width()
-  return vim.wo.wrap
-    or vim.iter(edits):all(function(edit)
-      local within_line = edit.row == edit.end_row and not edit.text:find("\n")
-      return not within_line
-        or vim.fn.virtcol({ edit.row + 1, edit.col + 1 }) > left
-          and vim.fn.virtcol({ edit.row + 1, edit.end_col + 1 }) + vim.api.nvim_strwidth(edit.text) <= left + width + 1
-    end)
+  return vim.iter(edits):all(function(edit)
+    local within_line = edit.row == edit.end_row and not edit.text:find("\n")
+    return not within_line
+      or vim.fn.virtcol({ edit.row + 1, edit.col + 1 }) > left
+        and vim.fn.virtcol({ edit.row + 1, edit.end_col + 1 }) + vim.api.nvim_strwidth(edit.text) <= left + width + 1
+  end)
 end
 
 return M

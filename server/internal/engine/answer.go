@@ -13,8 +13,13 @@ const sure = 0.85
 func (t *turn) takeAnswer(event Event) {
 	switch event.ID {
 	case t.flights[Builtin].id:
-		if event.Final {
-			t.flights[Builtin] = flight{}
+		if !event.Final {
+			return
+		}
+		asked := t.flights[Builtin]
+		if t.flights[Builtin] = (flight{}); asked.prefetch {
+			t.ahead = answer{asked.view, asked.quest.Goal, event.Prediction}
+		} else {
 			t.takeBuiltin(event.Prediction)
 		}
 	case t.flights[Model].id:

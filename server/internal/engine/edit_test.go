@@ -26,11 +26,20 @@ func TestEachStageIsShownAndCountedByItself(t *testing.T) {
 	w := renaming(t)
 	w.accept()
 	w.shows("8:old>new")
-	expect(t, "requests", w.asked[builtin], 1)
+	w.says(builtin, "")
 	w.accept()
 	expect(t, "text", w.view.File.Doc.String(), strings.ReplaceAll(program, "old", "new"))
 	w.reported("shown accepted shown accepted")
 	expect(t, "the delay before the walk goes on", w.ask(builtin).Delay, 0)
+}
+
+func TestTheBuiltinPredictorWorksAheadDuringTheLastStage(t *testing.T) {
+	w := renaming(t)
+	w.accept()
+	w.rewrites(builtin, "g(", "h(")
+	w.shows("8:old>new")
+	w.accept()
+	w.shows("4:g>h")
 }
 
 func TestAPartlyAcceptedStageStaysOneOffer(t *testing.T) {

@@ -30,6 +30,8 @@ type Engine struct {
 	mu      sync.Mutex
 	state   State
 	cancels map[int]context.CancelFunc
+	// announced is the Next that the editor has.
+	announced Offer
 	// waiting holds the pulls that lack their Reply, oldest first.
 	waiting []chan Offer
 }
@@ -106,7 +108,23 @@ func (e *Engine) handle(event Event) {
 	}
 	if screen != nil {
 		e.show(*screen)
+		e.announced = Offer{}
 	}
+	if event.Kind != Accepted {
+		e.announce(e.state.successor(event.At))
+	}
+}
+
+// announce shows the current offer again if the one that follows it has changed.
+func (e *Engine) announce(next Offer) {
+	if next.ID == e.announced.ID && slices.Equal(next.Step, e.announced.Step) {
+		return
+	}
+	offer := e.state.offer
+	if e.announced = next; next.exists() {
+		offer.Next = &next
+	}
+	e.show(offer)
 }
 
 // survivePanic starts afresh after a panic, which on a provider's goroutine would end the daemon.
@@ -122,7 +140,7 @@ func (e *Engine) survivePanic() {
 	for _, waiting := range e.waiting {
 		waiting <- Offer{}
 	}
-	e.state, e.waiting = State{policy: e.state.policy, serial: e.state.serial}, nil
+	e.state, e.announced, e.waiting = State{policy: e.state.policy, serial: e.state.serial}, Offer{}, nil
 	e.show(Offer{})
 }
 

@@ -8,8 +8,12 @@ import (
 	"snek/server/internal/text"
 )
 
-// A request that has said nothing is given up once the user has typed past it for this long.
-const patience = 1500 * time.Millisecond
+const (
+	// A request that has said nothing is given up once the user has typed past it for this long.
+	patience = 1500 * time.Millisecond
+	// paintTime keeps a built-in prefetch off the processor while the editor paints.
+	paintTime = 5 * time.Millisecond
+)
 
 // A flight is an Ask that has not finished. The zero flight is none.
 type flight struct {
@@ -76,22 +80,25 @@ func (t *turn) release() {
 	t.quest, t.spare, t.declined = Quest{Goal: t.quest.Goal}, provider.Prediction{}, false
 }
 
-// prefetch asks the model for what follows the offer's last step, while the user reads it.
+// prefetch asks for what follows the offer's last stage, while the user reads it.
+// Built-in ghost text is quick enough without.
 func (t *turn) prefetch() {
 	offer := t.offer
 	goal := offer.Goal
 	automatic := t.view.AutoGhost && goal == GhostText || t.view.AutoEdit && goal == NextEdit
-	if !automatic || !t.policy[goal].Present || !offer.shown || len(offer.Stages) > 1 ||
-		offer.File.URI != t.view.File.URI || t.flights[Model].id != 0 {
+	askModel, askBuiltin := t.policy[goal].Present && t.flights[Model].id == 0, goal == NextEdit && t.flights[Builtin].id == 0
+	if !automatic || !askModel && !askBuiltin || !offer.shown || len(offer.Stages) > 1 || offer.File.URI != t.view.File.URI {
 		return
 	}
-	next := offer.viewAfter()
-	if _, cached := t.cache.find(next, goal); cached {
-		return
-	}
+	next := offer.viewAfter(offer.Stages[0])
 	accept := text.Change{
 		Before: t.view.File, After: next.File, At: t.now, Accepted: true,
 		Edit: text.Combine(offer.File.Doc, offer.Stages[0]),
 	}
-	t.launch(Model, next, Quest{Goal: goal}, t.pace.debounce(goal, t.policy[goal]), &accept)
+	if _, cached := t.cache.find(next, goal); askModel && !cached {
+		t.launch(Model, next, Quest{Goal: goal}, t.pace.debounce(goal, t.policy[goal]), &accept)
+	}
+	if askBuiltin {
+		t.launch(Builtin, next, Quest{Goal: goal}, paintTime, &accept)
+	}
 }

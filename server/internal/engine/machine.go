@@ -78,6 +78,8 @@ type State struct {
 	offer   Offer
 	// spare is the built-in answer that waits in case the model has none.
 	spare provider.Prediction
+	// ahead is the built-in answer that was prefetched. It serves only the next quest.
+	ahead answer
 	// declined is set once the model has ended the quest without odds: with them, no text means "unsure".
 	declined bool
 	// unexamined is set from an edit until a next edit has been sought for it.
@@ -109,6 +111,17 @@ func Step(state State, event Event) (State, []Effect) {
 	return t.State, t.effects
 }
 
+// successor plays through the accept of the next edit on screen, and returns the offer that would follow at once.
+func (s State) successor(now time.Time) Offer {
+	offer := s.offer
+	if !offer.shown || offer.Goal != NextEdit || offer.ghost != "" || offer.File.URI != s.view.File.URI {
+		return Offer{}
+	}
+	s, _ = Step(s, Event{Kind: Accepted, At: now, ID: offer.ID})
+	s, _ = Step(s, Event{Kind: Edited, At: now, View: offer.viewAfter(offer.Step)})
+	return s.offer
+}
+
 // A turn is one Step's private copy of the state.
 type turn struct {
 	State
@@ -124,11 +137,11 @@ func (t *turn) nextID() int {
 }
 
 func (t *turn) configure(event Event) {
-	t.policy, t.cache = event.Policy, nil
-	if t.flights[Model].prefetch {
-		t.cancel(Model)
-	}
-	for lane := range t.flights {
+	t.policy, t.cache, t.ahead = event.Policy, nil, answer{}
+	for lane := range lanes {
+		if t.flights[lane].prefetch {
+			t.cancel(lane)
+		}
 		t.flights[lane].outdated = true
 	}
 }

@@ -26,6 +26,9 @@ type Offer struct {
 	Latency time.Duration
 	// Manual is set when the user asked for it.
 	Manual bool
+	// Next, where an Engine knows it, is the offer that follows once Step is accepted whole.
+	// An editor may draw it without waiting to be told.
+	Next *Offer
 
 	// view is where the user was when the offer was last brought up to date.
 	view  View
@@ -84,11 +87,11 @@ func startsWith(s, start stage.Stage) bool {
 	return len(s) >= len(start) && slices.Equal(s[:len(start)], start)
 }
 
-// viewAfter returns the view once the next stage is accepted.
-func (o Offer) viewAfter() View {
-	view, whole := o.view, text.Combine(o.File.Doc, o.Stages[0])
+// viewAfter returns the view once some of the offer's edits are accepted.
+func (o Offer) viewAfter(edits stage.Stage) View {
+	view, whole := o.view, text.Combine(o.File.Doc, edits)
 	view.File.Doc, view.Cursor = o.File.Doc.Apply(whole), whole.Start+len(whole.Text)
-	if last := o.Stages[0][len(o.Stages[0])-1]; o.ghost == "" && strings.HasSuffix(last.Text, "\n") {
+	if o.ghost == "" && strings.HasSuffix(edits[len(edits)-1].Text, "\n") {
 		view.Cursor-- // The cursor stays on the last new line.
 	}
 	return view

@@ -118,3 +118,37 @@ func TestAPanicCostsOneSuggestion(t *testing.T) {
 		expect(t, "the next reply", (<-next).Ghost(), "answer")
 	})
 }
+
+// renamer replaces the first `old` that is left.
+type renamer struct{ slowHost }
+
+func (renamer) Predict(_ context.Context, ask engine.Ask, _ func(provider.Prediction)) (provider.Prediction, error) {
+	at := strings.Index(ask.View.File.Doc.String(), "old")
+	if at < 0 {
+		return provider.Prediction{}, nil
+	}
+	return provider.Prediction{File: ask.View.File, Edits: []text.Edit{{Start: at, End: at + len("old"), Text: "new"}}}, nil
+}
+
+func TestTheOfferThatFollowsAnAcceptIsAnnouncedBeforeIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var screen engine.Offer
+		e := engine.New(t.Context(), renamer{}, func(offer engine.Offer) { screen = offer })
+		view := engine.View{File: file("a", program), AutoEdit: true}
+		e.Handle(engine.Event{Kind: engine.Edited, View: view})
+		for left := 2; left >= 0; left-- {
+			synctest.Wait()
+			e.Handle(engine.Event{Kind: engine.Shown, ID: screen.ID})
+			time.Sleep(time.Second)
+			synctest.Wait()
+			next, step := screen.Next, screen.Step[0]
+			expect(t, "an offer follows", next != nil, left > 0)
+			view.File.Doc, view.Cursor = view.File.Doc.Apply(step), step.End
+			e.Handle(engine.Event{Kind: engine.Accepted, ID: screen.ID})
+			if e.Handle(engine.Event{Kind: engine.Edited, View: view}); next != nil {
+				expect(t, "its id", screen.ID, next.ID)
+				expect(t, "its edit", screen.Step[0], next.Step[0])
+			}
+		}
+	})
+}

@@ -78,7 +78,8 @@ func (t *turn) seekEditAtRest() {
 func (t *turn) seek(quest Quest, pause time.Duration) {
 	t.cancel(Builtin)
 	t.release()
-	t.quest, t.began = quest, t.now.Add(pause)
+	ahead := t.ahead
+	t.quest, t.began, t.ahead = quest, t.now.Add(pause), answer{}
 	if quest.Goal == GhostText && !quest.Manual && (insideWord(t.view) || t.dismissals.silences(t.view)) {
 		t.cancel(Model)
 		t.conclude()
@@ -90,6 +91,11 @@ func (t *turn) seek(quest Quest, pause time.Duration) {
 		}
 	} else {
 		t.cancel(Model)
+	}
+	// An empty prefetch is asked again, as the accept may have made the predictor surer.
+	if prediction, ok := ahead.at(t.view); ok && len(prediction.Edits) > 0 && quest == (Quest{Goal: ahead.goal}) {
+		t.takeBuiltin(prediction)
+		return
 	}
 	t.launch(Builtin, t.view, quest, pause, nil)
 }
