@@ -14,7 +14,6 @@ local MAX_ZONES, MAX_ZONE_BYTES, MAX_MOVES = 3000, 768 * 1024, 100
 ---@class snek.OpenZone
 ---@field zone_type "prompt"|"command"|"output"
 ---@field from snek.Point
----@field top integer the screen's first row when the zone began
 ---@field timestamp integer
 ---@field command? string
 ---@field place { cwd: string?, hostname: string?, username: string? }
@@ -62,9 +61,7 @@ end
 ---@param time integer
 ---@param command? string
 function Recorder:begin(zone_type, from, time, command)
-  -- The buffer may have moved on since the mark, so the screen's top is reckoned from the prompt's time.
-  local top = math.max(self.prompt and self.prompt.top or 0, from.row - self.screen.rows + 1)
-  self.open = { zone_type = zone_type, from = from, top = top, timestamp = time, command = command, place = self.place }
+  self.open = { zone_type = zone_type, from = from, timestamp = time, command = command, place = self.place }
 end
 
 --- Returns the open zone, as far as a place.
@@ -133,6 +130,7 @@ end
 ---@private
 ---@param mark snek.Mark
 ---@return snek.Point
+---@return snek.Point? home where the new screen begins, if it was cleared since the last prompt
 function Recorder:locate(mark)
   local screen, prompt = self.screen, self.prompt
   local line = mark.line - (screen.dropped - mark.dropped)
@@ -141,14 +139,14 @@ function Recorder:locate(mark)
     line = mark.line
   end
   local shown = prompt and screen:lines(prompt.row, prompt.row + 1)[1]
+  local home
   if prompt and shown and not vim.startswith(shown, prompt.text) then
     screen.skipped, self.prompt = screen.skipped + screen.rows, nil
-    if self.open then
-      self.open.from = { row = self.open.top + screen.rows, col = 0 }
-    end
+    -- The Enter after the prompt may have scrolled the screen by a row.
+    home = { row = math.max(prompt.top, prompt.row + 2 - screen.rows) + screen.rows, col = 0 }
   end
   self.last_row = screen:row_of(line)
-  return { row = self.last_row, col = mark.col }
+  return { row = self.last_row, col = mark.col }, home
 end
 
 ---@private
@@ -178,7 +176,11 @@ function Recorder:take(mark)
   if number == "7" then
     return self:move(rest, mark.time)
   end
-  local kind, at, open = rest:sub(1, 1), self:locate(mark), self.open and self.open.zone_type
+  local kind, open = rest:sub(1, 1), self.open and self.open.zone_type
+  local at, home = self:locate(mark)
+  if home and open == "output" then
+    self.open.from = home
+  end
   if (kind == "A" or kind == "P") and not rest:find(";k=[scr]") then
     self:finish(at, mark.time)
     self:begin("prompt", at, mark.time)
@@ -188,11 +190,14 @@ function Recorder:take(mark)
     self.prompt = { row = at.row, text = text, top = math.min(self.screen:top(), at.row) }
     self:begin("command", at, mark.time)
   elseif kind == "C" then
-    local stated = rest:match(";cmdline_url=([^;]+)")
+    -- A command that clears the screen at once has taken its own line with it.
+    local stated = rest:match(";cmdline_url=([^;]+)") or home and rest:match(";history_url=([^;]+)")
     stated = stated and vim.trim(vim.uri_decode(stated))
     if open == "output" then
       self.open.command = stated or self.open.command
       return
+    elseif home then
+      at = home
     elseif open == "command" then
       local zone = self:close(at)
       stated = stated or zone.text ~= "" and zone.text or nil
@@ -215,8 +220,8 @@ function Recorder:state(whole)
   local zones = vim.tbl_filter(function(zone)
     return whole or zone.abs_row_end >= top
   end, self.zones)
-  local open = self.open and self:zone_until(cursor)
-  open = open and (open.text ~= "" or open.zone_type ~= "command") and open or nil
+  -- Without the cursor, a line that is being typed cannot be told from a right-hand prompt.
+  local open = self.open and self.open.zone_type ~= "command" and self:zone_until(cursor) or nil
   table.insert(zones, open)
   return vim.tbl_extend("error", self.place, {
     timestamp = M.now(),

@@ -109,7 +109,7 @@ func (r *Recorder) State() State {
 		s.TotalZones++
 	}
 	for _, z := range zones {
-		z.AbsRowStart, z.AbsRowEnd = z.start.Row, z.end.Row
+		z.AbsRowStart, z.AbsRowEnd = z.start.Row, max(z.start.Row, z.end.Row)
 		s.Zones = append(s.Zones, z.Zone)
 	}
 	return s

@@ -20,19 +20,32 @@ if [[ $- == *i* && -z ${__snek_loaded-} ]]; then
     fi
     local mark="\\e]$__snek_osc;"
     local start="\\[${mark}A\\a\\]" more="\\[${mark}A;k=s\\a\\]" end="\\[${mark}B\\a\\]" run="${mark}C\\a"
+    # Neovim reads the command from the screen a moment late, when `clear` may have erased it.
+    if [[ -n ${NVIM-} ]] && shopt -q promptvars; then run="${mark}C;history_url=\$(__snek_history)\a"; fi
     PS0=${PS0-} PS1=${PS1-} PS2=${PS2-}
     PS1=${PS1//"$start"/} PS2=${PS2//"$more"/}
     PS0=${PS0//"$run"/}$run PS1=$start${PS1//"$end"/}$end PS2=$more${PS2//"$end"/}$end
-    [[ $PWD == "$__snek_pwd" ]] || __snek_encode
+    [[ $PWD == "$__snek_pwd" ]] || __snek_encode "$PWD"
+    __snek_pwd=$PWD
     builtin printf '\e]7;file://%s%s\a' "$HOSTNAME" "$__snek_url"
     return "$status"
   }
 
+  # Runs in a subshell.
+  __snek_history() {
+    local entry
+    entry=$(HISTTIMEFORMAT='' builtin history 1)
+    entry=${entry#*[0-9][ *] }
+    __snek_encode "${entry:0:1000}"
+    builtin printf %s "$__snek_url"
+  }
+
+  # Sets __snek_url to its argument, percent-encoded.
   __snek_encode() {
     local LC_ALL=C at byte
-    __snek_pwd=$PWD __snek_url=''
-    for ((at = 0; at < ${#PWD}; at++)); do
-      byte=${PWD:at:1}
+    __snek_url=''
+    for ((at = 0; at < ${#1}; at++)); do
+      byte=${1:at:1}
       if [[ $byte != [a-zA-Z0-9/._~-] ]]; then
         builtin printf -v byte %d "'$byte"
         builtin printf -v byte %%%02X $((byte & 255))

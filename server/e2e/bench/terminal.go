@@ -1,0 +1,106 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os/exec"
+	"runtime"
+	"time"
+
+	"snek/server/e2e/sandbox"
+)
+
+const floodBytes = 100_000_000
+
+// measureTerminal pours output through a pseudo-terminal into /dev/null, so that no display hides the cost of recording it.
+func measureTerminal(l *lab) ([]row, error) {
+	box, err := l.sandbox()
+	if err != nil {
+		return nil, err
+	}
+	bare, snek, err := l.pair(box, "notes.txt")
+	if err != nil {
+		return nil, err
+	}
+	status, err := box.Status()
+	if err != nil {
+		return nil, err
+	}
+	before, err := sandbox.ResidentMiB(status.PID)
+	if err != nil {
+		return nil, err
+	}
+	file := box.Root + "/flood"
+	recorded := func() *exec.Cmd { return box.Command(box.Program(sandbox.Snek), "term", "run", "--", "cat", file) }
+	scripted := func() *exec.Cmd {
+		if runtime.GOOS == "darwin" {
+			return box.Command("script", "-q", "/dev/null", "cat", file)
+		}
+		return box.Command("script", "-qec", "cat "+file, "/dev/null")
+	}
+
+	var rows []row
+	for _, kind := range []struct{ name, line string }{
+		{"plain", "[%d] Compiling src/storage/segment_writer.c with the usual flags\n"},
+		{"coloured", "\x1b[1m[%d]\x1b[0m \x1b[32mCompiling\x1b[0m src/storage/segment_writer.c … ✓\n"},
+	} {
+		flood := make([]byte, 0, floodBytes+len(kind.line)+16)
+		for i := 0; len(flood) < floodBytes; i++ {
+			flood = fmt.Appendf(flood, kind.line, i)
+		}
+		if err := box.WriteFile(file, string(flood)); err != nil {
+			return nil, err
+		}
+		var with, without []float64
+		for range l.rounds {
+			baseline, baselineErr := secondsFor(scripted())
+			seconds, err := secondsFor(recorded())
+			if err := errors.Join(baselineErr, err, l.ctx.Err()); err != nil {
+				return nil, err
+			}
+			with, without = append(with, seconds), append(without, baseline)
+			if len(rows) == 0 {
+				after, err := sandbox.ResidentMiB(status.PID)
+				if err != nil {
+					return nil, err
+				}
+				rows = append(rows, figure("daemon's growth for one terminal", after-before, "MiB").atMost(30))
+			}
+		}
+		rows = append(rows, figure("100 MB, "+kind.name, median(with), "s").beside("script", median(without)).ratioAtMost(1.5))
+	}
+
+	var with, without []float64
+	bare.press("i", 0)
+	snek.press("i", 0)
+	for range l.rounds {
+		baseline, baselineErr := echoesDuring(bare, scripted())
+		echoes, err := echoesDuring(snek, recorded())
+		if err := errors.Join(baselineErr, err); err != nil {
+			return nil, err
+		}
+		with, without = append(with, echoes...), append(without, baseline...)
+	}
+	return append(rows, echoRow("echo p95 during the flood", with, without)), nil
+}
+
+func secondsFor(cmd *exec.Cmd) (float64, error) {
+	began := time.Now()
+	err := cmd.Run()
+	return time.Since(began).Seconds(), err
+}
+
+// echoesDuring types for as long as a command runs.
+func echoesDuring(t *typist, cmd *exec.Cmd) (echoes []float64, err error) {
+	done := make(chan error, 1)
+	go func() { done <- cmd.Run() }()
+	for writer := newAuthor(); len(done) == 0 && t.err == nil; {
+		t.press("<CR>", hurriedGap)
+		for _, letter := range writer.name() {
+			if len(done) == 0 {
+				echoes = append(echoes, t.echo(letter, hurriedGap))
+			}
+		}
+	}
+	return echoes, errors.Join(<-done, t.err)
+}
