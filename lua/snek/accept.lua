@@ -124,6 +124,10 @@ local function apply_edits(s, edits)
   col = vim.fn.col({ row + 1, "$" }) - 1 - bytes_after - ((view.is_typing() or text == "") and 0 or 1)
   vim.api.nvim_win_set_cursor(0, { row + 1, math.max(col, 0) })
   s.reached, walked = false, { s.file.buf, vim.api.nvim_buf_get_changedtick(0) }
+  if s.next and vim.deep_equal(edits, s.edits) then
+    view.report(true)
+    suggestion.advance(s)
+  end
 end
 
 --- Goes to a next edit, opening its file if need be, so that all of it is on screen.

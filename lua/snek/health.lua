@@ -4,6 +4,8 @@ local config = require("snek.config")
 local M = {}
 
 local TIMEOUT_MS = 10000
+-- The doctor waits for a local model to load.
+local DOCTOR_TIMEOUT_MS = 130000
 
 ---@return boolean found
 local function check_programs()
@@ -38,14 +40,24 @@ local function check_daemon(connection)
     return
   end
   vim.health.ok(("version %s, pid %d, %d files indexed"):format(status.version, status.pid, status.index.files))
-  local own = connection.status
-  if own.error then
-    vim.health.error(own.error)
-  else
-    vim.health.ok(vim.trim(("provider %s %s"):format(own.provider or "", own.model or "")))
+  if connection.status.error then
+    vim.health.error(connection.status.error)
   end
-  if own.note then
-    vim.health.warn(own.note)
+end
+
+--- Shows what `snek doctor` finds with this editor's settings, a real request to each provider included.
+---@param root string
+local function consult_doctor(root)
+  local command = { config.program("snek"), "--workspace-dir", root, "doctor", "--json", "--from-editor" }
+  local settings = next(config.settings) and vim.json.encode(config.settings) or "{}"
+  local result = vim.system(command, { stdin = settings, text = true }):wait(DOCTOR_TIMEOUT_MS)
+  local decoded, report = pcall(vim.json.decode, result.stdout)
+  if not decoded then
+    vim.health.error("snek doctor failed: " .. vim.trim(result.stderr or ""))
+    return
+  end
+  for _, finding in ipairs(report.findings) do
+    vim.health[finding.level](finding.check .. ": " .. finding.message)
   end
 end
 
@@ -60,6 +72,7 @@ function M.check()
   local client = require("snek.client")
   for _, connection in pairs(next(client.by_root) and client.by_root or { client.get() }) do
     check_daemon(connection)
+    consult_doctor(connection.root)
   end
   for _, message in ipairs(require("snek.notice").recent) do
     vim.health.warn(message)

@@ -34,6 +34,7 @@ local M = {}
 ---@field elsewhere boolean whether the edits are for another file
 ---@field reached boolean whether the user has jumped to it
 ---@field acknowledged boolean whether the daemon knows that it was shown
+---@field next? table the suggestion that follows once this one is accepted whole, as the daemon sent it
 ---@field drawing? snek.Drawing nil while it is not on screen
 
 ---@type snek.Suggestion?
@@ -176,7 +177,14 @@ local function adopt(params, file)
     elsewhere = params.uri ~= file.uri,
     reached = same and same.reached or false,
     acknowledged = same and same.acknowledged or false,
+    next = params.next,
   }
+end
+
+--- Moves on to what follows a suggestion that was accepted whole and reported, with no word from the daemon.
+---@param s snek.Suggestion
+function M.advance(s)
+  held = s.next and adopt(s.next, s.file)
 end
 
 -- A fresh failure matters more than an edit that was on offer before the command ran.

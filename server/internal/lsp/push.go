@@ -88,6 +88,8 @@ type suggestion struct {
 	Kind   string          `json:"kind,omitempty"`
 	Manual bool            `json:"manual,omitempty"`
 	Edits  []suggestedEdit `json:"edits"`
+	// Next follows once all of Edits are accepted. Its positions are for the text as it is then, and its version means nothing.
+	Next *suggestion `json:"next,omitempty"`
 }
 
 type suggestedEdit struct {
@@ -98,7 +100,9 @@ type suggestedEdit struct {
 }
 
 // show may run on any goroutine, so it reads only fields that never change.
-func (e *editor) show(offer engine.Offer) {
+func (e *editor) show(offer engine.Offer) { e.conn.Notify("snek/suggestion", e.suggestionOf(offer)) }
+
+func (e *editor) suggestionOf(offer engine.Offer) *suggestion {
 	file := offer.File
 	out := suggestion{ID: offer.ID, URI: file.URI, Path: file.Path, Version: file.Version, Manual: offer.Manual, Edits: []suggestedEdit{}}
 	for _, edit := range offer.Step {
@@ -110,5 +114,8 @@ func (e *editor) show(offer engine.Offer) {
 	if offer.Ghost() != "" {
 		out.Kind = "ghost"
 	}
-	e.conn.Notify("snek/suggestion", out)
+	if offer.Next != nil {
+		out.Next = e.suggestionOf(*offer.Next)
+	}
+	return &out
 }
