@@ -217,7 +217,7 @@ func BenchmarkWriteToEffect(b *testing.B) {
 	e, serial := p.connect(), 0
 	for _, c := range []struct{ name, file, content, sent string }{
 		{"chat", p.sessionFile("chat.json"), chat("RULE_%d_"), "RULE_%d_"},
-		{"pinned file", "src/0.txt", "CODE_%d_\n", "CODE_%d_"},
+		{"pinned file", "src/199.txt", "CODE_%d_\n", "CODE_%d_"},
 		{"settings", ".snek/config.json", `{"model":{"temperature":0.%d1}}`, `"temperature":0.%d1`},
 	} {
 		b.Run(c.name, func(b *testing.B) {

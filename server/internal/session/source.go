@@ -89,10 +89,12 @@ func fileURI(path string) string { return (&url.URL{Scheme: "file", Path: path})
 
 // nameOf returns a path relative to the workspace, or the absolute path of a file outside it.
 func (f Folder) nameOf(path string) string {
-	for _, spelling := range []string{path, privacy.Resolve(path)} {
-		if rel, err := filepath.Rel(f.root, spelling); err == nil && filepath.IsLocal(rel) {
-			return rel
-		}
+	spelling := path
+	if !within(f.root, spelling) {
+		spelling = privacy.Resolve(path) // It may lead through a link to the workspace.
+	}
+	if rel, err := filepath.Rel(f.root, spelling); err == nil && filepath.IsLocal(rel) {
+		return rel
 	}
 	return path
 }
