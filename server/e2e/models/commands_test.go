@@ -74,10 +74,10 @@ func TestDoctorNamesEachFixAndNoKey(t *testing.T) {
 	}
 
 	model.Handle(func(mockmodel.Request) mockmodel.Reply { return mockmodel.Reply{Status: http.StatusUnauthorized} })
-	b.Write(filepath.Join(b.Env["XDG_CONFIG_HOME"], "snek", "config.json"), `{"modle": {"api_key": "CANARY7"}}`)
+	b.Write(filepath.Join(b.Env["XDG_CONFIG_HOME"], "snek", "config.json"), `{"modell": {"api_key": "CANARY7"}}`)
 	for _, args := range [][]string{{"doctor"}, {"doctor", "--json"}} {
 		report := wantFailure(t, b, args...)
-		if wantText(t, report, "SNEK_API_KEY", "modle"); strings.Contains(report, "CANARY7") {
+		if wantText(t, report, "SNEK_API_KEY", "modell"); strings.Contains(report, "CANARY7") {
 			t.Errorf("the key is in:\n%s", report)
 		}
 	}
