@@ -28,8 +28,9 @@ func (p *page) bind(at int, names ...string) binding {
 	if b, ok := p.bindByPunctuation(at); ok {
 		return b
 	}
-	line := p.lineStart(at)
+	line, outermost := p.lineStart(at), 0
 	for header := line; header >= 0; header = p.parent(header) {
+		outermost = header
 		s, ok := p.signatureOn(header)
 		if !ok || at < s.start || s.name != "" && s.nameAt == at {
 			continue
@@ -46,6 +47,9 @@ func (p *page) bind(at int, names ...string) binding {
 	}
 	if before, _ := p.around(at); p.inType(line) && (b.declares || startsField(before)) {
 		b.role, b.declares = member, true
+	} else if _, function := p.signatureOn(line); b.declares && !function && p.base > 0 && depthOf(p.line(outermost)) > 0 {
+		b.role = local // Its function begins above the page.
+		b.end, _ = p.endOfDeeper(line, 0)
 	}
 	return b
 }
@@ -58,8 +62,11 @@ func (p *page) bindByPunctuation(at int) (binding, bool) {
 		return binding{role: member, declares: own && assigns(after) || first == "function" && !strings.Contains(before, "(")}, true
 	}
 	previous, _ := lastToken(before)
+	if above := skipSpaceBack(p.text, at); previous == "" && above > 0 && p.register(above) == inCode {
+		previous, _ = lastToken(p.text[:above])
+	}
 	keyed := strings.HasPrefix(after, ":") && !strings.HasPrefix(after, "::") && !strings.HasPrefix(after, ":=") && !callsMethod(after)
-	if !keyed && !assigns(after) || previous != "" && !strings.Contains("({,", previous) {
+	if !keyed && !assigns(after) || previous != "" && !isOneOf(previous, "({,") {
 		return binding{}, false
 	}
 	open := opening(p.text, at)
@@ -74,7 +81,9 @@ func (p *page) bindByPunctuation(at int) (binding, bool) {
 		}
 	case '{':
 		if keyed && family(p.file.Path) != ".py" || !keyed && family(p.file.Path) == ".lua" {
-			return binding{role: member, declares: p.inType(p.lineStart(at))}, true
+			untyped := family(p.file.Path) == ".lua" || family(p.file.Path) == ".js"
+			assigned := lead == "=" && !strings.Contains(p.line(open), ":") || lead == "return" && depthOf(p.line(open)) == 0
+			return binding{role: member, declares: p.inType(p.lineStart(at)) || untyped && assigned}, true
 		}
 	}
 	return binding{}, false
@@ -131,7 +140,7 @@ func (p *page) isParameter(at int) bool {
 	before, after := p.around(at)
 	previous, _ := lastToken(strings.TrimRight(before, "*&. "))
 	next, _ := firstToken(after)
-	leads, ends := previous == "" || strings.Contains("({,", previous), next == "" || strings.Contains(",)=[", next)
+	leads, ends := previous == "" || isOneOf(previous, "({,"), next == "" || isOneOf(next, ",)=[")
 	switch family(p.file.Path) {
 	case ".c", ".java", ".cs":
 		return !leads && ends
@@ -158,7 +167,7 @@ func (p *page) declares(at int) bool {
 	lead, _ := lastToken(strings.TrimRightFunc(before, func(r rune) bool { return r != ';' && r != '=' && r != ':' && r != '.' }))
 	first, rest := firstToken(before)
 	trail := strings.TrimLeftFunc(after, isListRune)
-	inList := previous == "" || strings.Contains(",({", previous)
+	inList := previous == "" || isOneOf(previous, ",({")
 	switch {
 	case strings.HasPrefix(trail, ":=") && (inList || statementWords[previous]):
 		return true

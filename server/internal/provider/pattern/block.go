@@ -48,17 +48,38 @@ func (p *page) parent(start int) int {
 
 // blockEnd returns the end of the lines that belong to the header at start.
 func (p *page) blockEnd(start int) int {
-	depth, end := len(text.Indentation(p.line(start))), p.nextLine(start)
-	for at := end; at < len(p.text); {
+	end, _ := p.endOfDeeper(p.nextLine(start), len(text.Indentation(p.line(start))))
+	return end
+}
+
+// endOfDeeper returns the end of a run of lines that are deeper than depth, and whether the page shows that it ends.
+func (p *page) endOfDeeper(start, depth int) (end int, seen bool) {
+	end = start
+	for at := start; at < len(p.text); {
 		line := p.text[at:p.lineEnd(at)]
 		at += len(line) + 1
 		if d := depthOf(line); d > depth || d == depth && continuesHeader(line) {
 			end = min(at, len(p.text))
 		} else if d >= 0 {
-			break
+			return end, true
 		}
 	}
-	return end
+	return end, p.base+len(p.text) >= p.file.Doc.Len()
+}
+
+// extent returns a local's function in the file's offsets, reading on where it is longer than the page.
+func (p *page) extent(b binding) span {
+	whole, depth := span{p.base + b.start, p.base + b.end}, len(text.Indentation(p.line(b.start)))
+	if b.start == 0 && p.base > 0 {
+		depth = 0
+	}
+	_, seen := p.endOfDeeper(b.end, depth)
+	for pages := 0; !seen && pages < maxFarPages; pages++ {
+		next := pageAround(p.file, whole.end+pageReach)
+		whole.end, seen = next.endOfDeeper(0, depth)
+		whole.end += next.base
+	}
+	return whole
 }
 
 // A signature is the head of a function's definition or prototype.

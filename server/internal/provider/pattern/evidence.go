@@ -19,13 +19,10 @@ const (
 	ofLines
 	ofMargin
 	bySupport   // examples of the rule
-	byRepeat    // there is more than one
-	bySize      // of the edit
 	byMomentum  // recent edits that repeated an earlier one
 	byShare     // the rule explains all of its example
 	byLikeness  // of the line to an example's
 	byContext   // equal tokens beside the match
-	byCallee    // the same function is called
 	byTwin      // lines go beside an equal anchor, or equal lines go
 	byRoutine   // lines were added or removed more than once
 	byAge       // other edits since the last example
@@ -41,18 +38,17 @@ const (
 
 type signals [signalCount]float64
 
-// weights turn signals into log odds. They were fitted to commits of junegunn/fzf,
-// but for ofMargin, byTwin and byRoutine, of which it has too few cases.
+// weights turn signals into log odds. They were fitted to commits of junegunn/fzf. Those have few
+// cases of calls, lines and margins, whose weights are set so that a plain repetition is offered.
 var weights = signals{
-	ofRename: -2.6, ofCall: -2.4, ofRewrite: -2.5, ofLines: -5.1, ofMargin: -3.2, bySupport: 0.8,
-	byRepeat: 0.2, bySize: 0.1, byMomentum: 1.1, byShare: 0.3, byLikeness: 1.9, byContext: 0.4,
-	byCallee: 0, byTwin: 2.2, byRoutine: 1.8, byAge: -0.8, byMisses: -1.3, byDistance: -0.2,
-	byCrowd: -0.3, byLeft: -0.6, byLeftAlike: -0.8, byStranger: -0.8, byReshape: -1.3,
+	ofRename: -3, ofCall: -2.8, ofRewrite: -3, ofLines: -6.2, ofMargin: -5.7,
+	bySupport: 0.7, byMomentum: 0.7, byShare: 0.7, byLikeness: 2.5, byContext: 0.3, byTwin: 2.5, byRoutine: 2.3,
+	byAge: -0.7, byMisses: -1.7, byDistance: -0.2, byCrowd: -0.2, byLeft: -0.7, byLeftAlike: -0.5, byStranger: -0.4, byReshape: -0.9,
 }
 
 // Log odds that commits cannot teach: their changes come from top to bottom, and each one compiles.
 const (
-	requiredOdds = 2.5
+	requiredOdds = 2.3
 	likelyOdds   = 0.4
 	abovePenalty = 2.0
 	// passedPenalty is for a place that the user was offered, or went past, and left alone.
@@ -79,34 +75,35 @@ type tally struct {
 // assess sets the log odds that the user wants a candidate.
 func (c *candidate) assess(at situation) {
 	h := c.habit
-	if c.grade == guessed {
+	support, age := math.Log(float64(min(h.trail.count, maxExamples)))/2, math.Log1p(float64(h.age))
+	misses := weights[byMisses] * float64(h.misses)
+	switch c.grade {
+	case required:
+		c.odds = requiredOdds + support - age/2 + misses
+	case likely:
+		c.odds = likelyOdds + support - age*3/2 + misses
+	case guessed:
 		for i, signal := range c.signals(at) {
 			c.odds += weights[i] * signal
 		}
 		c.odds -= abovePenalty * truth(at.above)
-	} else {
-		c.odds = likelyOdds
-		if c.grade == required {
-			c.odds = requiredOdds
-		}
-		c.odds += (math.Log(float64(min(h.trail.count, maxExamples)))-math.Log1p(float64(h.age)))/2 + weights[byMisses]*float64(h.misses)
 	}
 	c.odds -= passedPenalty * truth(at.passed)
 }
 
 func (c *candidate) signals(at situation) (s signals) {
-	h, p := c.habit, c.page
+	h, p, loose := c.habit, c.page, false
 	switch r := h.rule.(type) {
 	case rename, respelling:
 		s[ofRename] = 1
 	case call:
-		s[ofCall], s[byCallee] = 1, 1
+		s[ofCall], loose = 1, true
 	case rewrite:
-		s[ofRewrite], s[byCallee] = 1, truth(r.namesCallee(p, c.seen))
+		s[ofRewrite], loose = 1, r.namesCallee(p, c.seen)
 	case addition, removal:
 		s[ofLines] = 1
-	case margin:
-		s[ofMargin] = 1
+	case margin, alignment:
+		s[ofMargin], loose = 1, true
 	}
 	line := c.anchor
 	if line == nil {
@@ -117,12 +114,10 @@ func (c *candidate) signals(at situation) (s signals) {
 		s[byLikeness] = max(s[byLikeness], likeness(e.line, line))
 		s[byContext] = max(s[byContext], math.Log1p(sharedBefore(e.left, left))+math.Log1p(sharedAfter(e.right, right)))
 	}
-	s[byLikeness] += s[byCallee] * (1 - s[byLikeness]) / 2 // Calls differ in their arguments.
+	s[byLikeness] += truth(loose) * (1 - s[byLikeness]) / 2 // Arguments, and a margin's line, matter less.
 	c.fit = s[byLikeness] + s[byContext]/4
-	s[byTwin], s[byRoutine] = s[ofLines]*truth(s[byLikeness] == 1), s[ofLines]*truth(h.trail.count > 1)
+	s[byTwin], s[byRoutine] = s[ofLines]*truth(s[byLikeness] == 1 && len(line) > 3), (s[ofLines]+s[ofMargin])*truth(h.trail.count > 1)
 	s[bySupport], s[byMomentum], s[byShare] = math.Log(float64(h.trail.count))*h.share, h.momentum, h.share
-	removed, added := p.essence(c.edit)
-	s[byRepeat], s[bySize] = truth(h.trail.count > 1)*h.share, math.Log1p(float64(len(removed)+len(added)))*(1-s[ofLines])
 	s[byAge], s[byMisses] = math.Log1p(float64(h.age)), float64(h.misses)
 	s[byDistance], s[byCrowd] = math.Log1p(float64(at.lines)), math.Log(float64(max(at.crowd, 1)))
 	s[byLeft], s[byLeftAlike] = math.Log1p(float64(at.left.count)), truth(at.left.count > 0 && at.left.fit >= c.fit)

@@ -2,13 +2,18 @@ package pattern
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"snek/server/internal/provider"
 	"snek/server/internal/text"
 )
 
-const maxOffers = 256
+const (
+	maxOffers = 256
+	// maxPending is how many offers may wait for an outcome.
+	maxPending = 3
+)
 
 // An offer is a place that was predicted, and what became of it. It holds no text.
 type offer struct {
@@ -36,7 +41,7 @@ func (l *ledger) add(fresh offer) *offer {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	// Only the last few offers can still get an outcome, and only a refusal is worth keeping.
-	if last := len(l.offers) - maxExamples; last >= 0 && !l.offers[last].isRefused() {
+	if last := len(l.offers) - maxPending; last >= 0 && !l.offers[last].isRefused() {
 		l.offers = slices.Delete(l.offers, last, last+1)
 	}
 	if len(l.offers) == maxOffers {
@@ -84,7 +89,7 @@ func (p *Predictor) Changed(change text.Change) {
 	p.ledger.mu.Lock()
 	defer p.ledger.mu.Unlock()
 	for _, o := range p.ledger.offers {
-		if o.path == change.After.Path && (o.line > change.Edit.Start || change.Edit.Text != "" && change.Edit.Text[len(change.Edit.Text)-1] == '\n') {
+		if o.path == change.After.Path && (o.line > change.Edit.Start || strings.HasSuffix(change.Edit.Text, "\n")) {
 			o.line = change.Edit.Shift(o.line)
 		}
 	}

@@ -80,16 +80,6 @@ func place(e *example, later []text.Change) placed {
 	return p
 }
 
-// after returns where a run of lines is after an edit.
-func (s span) after(edit text.Edit) span {
-	if s.start == s.end {
-		return s
-	}
-	return span{edit.Shift(s.start), edit.Shift(s.end-1) + 1}
-}
-
-func (s span) holds(offset int) bool { return s.start <= offset && offset < s.end }
-
 // covers reports whether a place lies in the function whose local the example renamed.
 func (p placed) covers(uri string, offset int) bool {
 	return p.uri == uri && p.scope.holds(offset)
@@ -111,6 +101,7 @@ func (c *course) follow(changes []text.Change, snapshot *index.Snapshot) []*habi
 		default:
 			lessons[i] = learn(change, snapshot)
 			inherit(lessons[:i+1], changes)
+			lessons[i].dropGuesses()
 		}
 	}
 	c.lessons = lessons
@@ -140,30 +131,35 @@ func (c *course) follow(changes []text.Change, snapshot *index.Snapshot) []*habi
 func inherit(lessons []*lesson, changes []text.Change) {
 	last := len(lessons) - 1
 	for n, e := range lessons[last].examples {
-		e.trail = trail{first: e.rule, home: e.uri, family: family(changes[last].After.Path)}
-		for i := last; i >= 0 && e.trail.count == 0; i-- {
-			examples := lessons[i].examples
-			if i == last {
-				examples = examples[:n]
-			}
-			for _, earlier := range examples {
-				if earlier.key == e.key {
-					e.trail = earlier.trail
-					e.trail.varied = e.trail.varied || varies(place(earlier, changes[i+1:last+1]), e)
-				}
+		earlier, found := newest(e.key, lessons[last].examples[:n], nil)
+		sameLine := found && earlier.result == e.result
+		for i := last - 1; i >= 0 && !found; i-- {
+			earlier, found = newest(e.key, lessons[i].examples, changes[i+1:last+1])
+		}
+		t := trail{first: e.rule, home: e.uri, family: family(changes[last].After.Path)}
+		if found {
+			t = earlier.trail
+			t.varied = t.varied || varies(earlier, e)
+			if earlier.covers(e.uri, e.at) {
+				e.scope = earlier.scope
 			}
 		}
-		t := &e.trail
-		t.forced = t.forced || e.forced
-		if !repeatsLine(lessons[last].examples[:n], e) {
+		if t.forced = t.forced || e.forced; !sameLine {
 			t.count++
 			t.results = append(slices.Clip(t.results[max(0, len(t.results)+1-maxResults):]), e.result)
 		}
+		e.trail = t
 	}
 }
 
-func repeatsLine(earlier []*example, e *example) bool {
-	return slices.ContainsFunc(earlier, func(other *example) bool { return other.key == e.key && other.result == e.result })
+// newest returns the last of some examples that has a key, placed after later changes.
+func newest(key string, examples []*example, later []text.Change) (placed, bool) {
+	for _, e := range slices.Backward(examples) {
+		if e.key == key {
+			return place(e, later), true
+		}
+	}
+	return placed{}, false
 }
 
 // varies reports whether a later example shows that its rule reaches further than an earlier one did.
@@ -182,3 +178,24 @@ var seed = maphash.MakeSeed()
 
 // fingerprint identifies a text whatever its indentation.
 func fingerprint(s string) uint64 { return maphash.String(seed, strings.TrimSpace(s)) }
+
+// staysNear reports whether the habit has places only on the lines below its newest example.
+func (h *habit) staysNear() bool {
+	switch h.rule.(type) {
+	case margin, alignment:
+		return true
+	}
+	return false
+}
+
+// isStale reports whether a lone example lies too far back to pass the bar.
+func (h *habit) isStale() bool { return !h.trail.forced && h.trail.count == 1 && h.age > maxExamples }
+
+// travels reports whether the habit is worth following beyond the cursor's page.
+func (h *habit) travels() bool {
+	if h.staysNear() || len(h.rule.needles(h, text.File{URI: h.uri})) == 0 {
+		return false
+	}
+	_, calls := h.rule.(call)
+	return h.trail.forced || h.age == 0 && (h.trail.count > 1 || calls)
+}

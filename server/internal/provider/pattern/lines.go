@@ -64,7 +64,12 @@ func keyWords(line []token) []string {
 	return words[:min(len(words), 2)]
 }
 
-func (a addition) needles(*habit, text.File) []string { return keyWords(a.anchor) }
+func (a addition) needles(h *habit, _ text.File) []string {
+	if words := keyWords(a.anchor); h.trail.count == 1 {
+		return words[len(words)-1:]
+	}
+	return keyWords(a.anchor)
+}
 
 func (a addition) match(h *habit, p *page, at int) (match, bool) {
 	line := p.line(at)
@@ -168,5 +173,5 @@ func (r removal) match(_ *habit, p *page, at int) (match, bool) {
 		}
 		seen.end = p.nextLine(seen.end)
 	}
-	return match{edit: text.Edit{Start: seen.start, End: seen.end}, seen: seen}, true
+	return match{edit: seen.replacedBy(""), seen: seen}, true
 }

@@ -57,5 +57,5 @@ func (m margin) match(h *habit, p *page, at int) (match, bool) {
 		start, fits = len(indent)-len(m.old), strings.HasSuffix(indent, m.old)
 	}
 	seen := span{at + 1 + start, at + 1 + start + len(m.old)}
-	return match{edit: text.Edit{Start: seen.start, End: seen.end, Text: m.updated}, seen: seen}, fits && rest != "" && standsWhole(line, start, m.old)
+	return match{edit: seen.replacedBy(m.updated), seen: seen}, fits && rest != "" && standsWhole(line, start, m.old)
 }

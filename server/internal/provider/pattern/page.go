@@ -63,3 +63,22 @@ func (p *page) essence(edit text.Edit) (removed, added string) {
 	tail := text.CommonSuffix(old[head:], edit.Text[head:])
 	return old[head : len(old)-tail], edit.Text[head : len(edit.Text)-tail]
 }
+
+// A span is a range of bytes.
+type span struct{ start, end int }
+
+func (p *page) slice(s span) string { return p.text[s.start:s.end] }
+
+func (s span) holds(offset int) bool { return s.start <= offset && offset < s.end }
+
+func (s span) replacedBy(updated string) text.Edit {
+	return text.Edit{Start: s.start, End: s.end, Text: updated}
+}
+
+// after returns where a run of lines is after an edit.
+func (s span) after(edit text.Edit) span {
+	if s.start == s.end {
+		return s
+	}
+	return span{edit.Shift(s.start), edit.Shift(s.end-1) + 1}
+}

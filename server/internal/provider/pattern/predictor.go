@@ -6,13 +6,13 @@
 package pattern
 
 import (
+	"cmp"
 	"context"
 	"hash/maphash"
 	"slices"
 	"strings"
 	"sync"
 
-	"snek/server/internal/history"
 	"snek/server/internal/index"
 	"snek/server/internal/provider"
 	"snek/server/internal/text"
@@ -20,7 +20,7 @@ import (
 
 const (
 	// The least log odds of an offer that the user did not ask for, and of one that they did.
-	autoBar   = -0.4
+	autoBar   = -0.6
 	manualBar = -3.5
 	// maxTours is how many habits one request may follow beyond the cursor's page.
 	maxTours = 3
@@ -83,15 +83,18 @@ func (p *Predictor) find(ctx context.Context, s *search, near *page) (candidate,
 	if near.base > 0 {
 		part.start = min(near.lineStart(pageReach/2), near.lineStart(cursor))
 	}
-	best := s.best(s.habits, near, part, near.lineStart(cursor))
+	asked := quest{s.File.URI, s.Manual, s.ThisFileOnly, len(s.Open), s.Cursor / blockSize, p.index.Status()}
+	live := slices.DeleteFunc(slices.Clone(s.habits), func(h *habit) bool {
+		return h.trail.forced && h.exhausted == asked || !s.Manual && h.isStale()
+	})
+	best := s.best(live, near, part, near.lineStart(cursor))
 	if best.habit != nil && best.odds >= autoBar {
 		return best, true
 	}
-	asked := quest{s.File.URI, s.Manual, s.ThisFileOnly, len(s.Open), p.index.Status().Files, s.Cursor / blockSize}
 	tours := 0
-	for _, h := range s.habits {
-		_, nextLineOnly := h.rule.(margin)
-		if nextLineOnly || h.exhausted == asked || !h.trail.forced && h.age > 0 || len(h.rule.needles(h, s.File)) == 0 {
+	forcedFirst := func(a, b *habit) int { return cmp.Compare(truth(b.trail.forced), truth(a.trail.forced)) }
+	for _, h := range slices.SortedStableFunc(slices.Values(live), forcedFirst) {
+		if h.exhausted == asked || !h.travels() {
 			continue
 		}
 		if c, found := p.far(ctx, s, h, span{near.base + part.start, near.base + part.end}); found && c.rank > best.rank {
@@ -109,36 +112,4 @@ func (p *Predictor) find(ctx context.Context, s *search, near *page) (candidate,
 // identity names an edit by where it began, so it stays the same while the user goes on typing.
 func identity(change text.Change) uint64 {
 	return maphash.Comparable(seed, change.Before.Doc)
-}
-
-// isUnfinished reports whether the user is in the middle of typing something.
-func isUnfinished(req provider.Request, near *page, last text.Change) bool {
-	actions := slices.DeleteFunc(slices.Clone(req.History.Actions()), func(a history.Action) bool { return a.Kind == history.MoveCursor })
-	if len(actions) == 0 || last.Accepted || last.After.Doc != req.File.Doc {
-		return false
-	}
-	key, cursor := actions[len(actions)-1], req.Cursor-near.base
-	if key.Offset != req.Cursor || key.Kind != history.InsertChar && key.Kind != history.DeleteChar {
-		return false
-	}
-	typed := near.text[min(max(last.Edit.Start-near.base, 0), cursor):cursor]
-	if strings.HasSuffix(typed, " ") || strings.HasSuffix(typed, ".") || strings.HasSuffix(typed, "_") {
-		return true
-	}
-	word := near.text[wordStart(near.text, cursor):cursor]
-	parts := partsOf(word)
-	if !isName(word) || len(parts) == 0 {
-		return false
-	}
-	// A word is half typed when it is very short, or the start of the word it replaces or of another nearby.
-	was := pageAround(last.Before, last.Edit.Start).text
-	if indexWord(was, word, 0) >= 0 {
-		return false
-	}
-	for _, at := range hits(was, span{0, len(was)}, []string{word}, false) {
-		if wordStart(was, at) == at && len(actions) > 1 && actions[len(actions)-2].Offset-key.Offset <= 1 && key.Offset-actions[len(actions)-2].Offset <= 4 {
-			return true
-		}
-	}
-	return len(parts[len(parts)-1].text) == 1 && len(actions) > 1
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"snek/server/internal/index"
 	"snek/server/internal/text"
 )
 
@@ -20,28 +21,35 @@ const (
 	blockSize = pageReach
 	// These bound one habit's search beyond the cursor's page.
 	maxFarBytes  = 16 << 20
-	maxFarPages  = 48
+	maxFarPages  = 64
 	maxIndexHits = 4096
+	// A habit that scope does not force gets only a part of that.
+	guessShare = 16
 )
 
 // A quest is a search beyond the cursor's page, named so that a fruitless one is not repeated at every key.
 type quest struct {
 	uri                  string
 	manual, thisFileOnly bool
-	open, indexed, block int
+	open, block          int
+	indexed              index.Status
 }
 
 // A tour is one habit's search beyond the cursor's page.
 type tour struct {
 	*search
-	habit        *habit
-	buffer       []byte
+	habit  *habit
+	buffer []byte
+	// bytes and pages are what may still be read.
 	bytes, pages int
 }
 
 // far returns a habit's best place in the first block or file that has one.
 func (p *Predictor) far(ctx context.Context, s *search, h *habit, searched span) (candidate, bool) {
-	t := tour{search: s, habit: h}
+	t := tour{search: s, habit: h, bytes: maxFarBytes, pages: maxFarPages}
+	if !h.trail.forced {
+		t.bytes, t.pages = maxFarBytes/guessShare, maxFarPages/guessShare
+	}
 	for page, part := range t.stops(p, searched) {
 		from := part.start
 		if page.file.URI == s.File.URI && page.base+part.end <= searched.start {
@@ -50,7 +58,7 @@ func (p *Predictor) far(ctx context.Context, s *search, h *habit, searched span)
 		if c := s.best([]*habit{h}, page, part, from); c.habit != nil {
 			return c, true
 		}
-		if t.pages++; t.pages == maxFarPages || ctx.Err() != nil {
+		if t.pages--; t.pages == 0 || ctx.Err() != nil {
 			break
 		}
 	}
@@ -84,11 +92,10 @@ func (t *tour) stops(p *Predictor, searched span) iter.Seq2[*page, span] {
 // scan goes through a part of a file block by block, and reports whether to go on.
 func (t *tour) scan(file text.File, rest span, back bool, yield func(*page, span) bool) bool {
 	needles := t.habit.rule.needles(t.habit, file)
-	if r, ok := t.habit.rule.(rename); ok && !r.mayOccurAnywhere(t.habit) {
-		scope := t.habit.examples[0].scope
+	if scope, confined := t.habit.confinement(); confined {
 		rest = span{max(rest.start, scope.start), min(rest.end, scope.end)}
 	}
-	for rest.start < rest.end && len(needles) > 0 && t.bytes < maxFarBytes {
+	for rest.start < rest.end && len(needles) > 0 && t.bytes > 0 {
 		block := span{rest.start, min(rest.end, rest.start+blockSize)}
 		if back {
 			block = span{max(rest.start, rest.end-blockSize), rest.end}
@@ -96,12 +103,12 @@ func (t *tour) scan(file text.File, rest span, back bool, yield func(*page, span
 		} else {
 			rest.start = block.end
 		}
-		t.buffer, t.bytes = t.buffer[:0], t.bytes+blockSize
+		t.buffer, t.bytes = t.buffer[:0], t.bytes-blockSize
 		for chunk := range file.Doc.Chunks(block.start, block.end+contextBytes) {
 			t.buffer = append(t.buffer, chunk...)
 		}
 		if slices.ContainsFunc(needles, func(needle string) bool { return bytes.Contains(t.buffer, []byte(needle)) }) &&
-			bytes.Contains(t.buffer, []byte(t.landmark(file))) {
+			(t.habit.overlaps(file.URI, block) || bytes.Contains(t.buffer, []byte(t.landmark()))) {
 			p := pageAround(file, (block.start+block.end)/2)
 			if !yield(p, span{block.start - p.base, min(len(p.text), block.end+contextBytes-p.base)}) {
 				return false
@@ -111,19 +118,23 @@ func (t *tour) scan(file text.File, rest span, back bool, yield func(*page, span
 	return true
 }
 
-// landmark returns a word that must stand near a place in a file, or "": outside its function, a parameter needs that function's name.
-func (t *tour) landmark(file text.File) string {
-	r, ok := t.habit.trail.first.(rename)
-	if !ok || !t.habit.trail.forced || t.habit.trail.varied || t.habit.uri == file.URI && t.habit.scope != (span{}) && r.owner == "" {
-		return ""
+// landmark returns a word that must stand near a place, or "". Outside its function, a parameter needs that function's name.
+func (t *tour) landmark() string {
+	if r, ok := t.habit.trail.first.(rename); ok && t.habit.trail.forced && !t.habit.trail.varied {
+		return r.owner
 	}
-	return r.owner
+	return ""
+}
+
+// overlaps reports whether a part of a file holds some of a function whose local is being renamed.
+func (h *habit) overlaps(uri string, part span) bool {
+	return slices.ContainsFunc(h.examples, func(e placed) bool { return e.uri == uri && e.scope.start < part.end && part.start < e.scope.end })
 }
 
 // paths returns the indexed files that may hold a place and are not open, the nearest folders first.
 func (t *tour) paths(p *Predictor) []string {
 	needles := t.habit.rule.needles(t.habit, text.File{})
-	if landmark := t.landmark(text.File{}); landmark != "" && len(needles) > 0 {
+	if landmark := t.landmark(); landmark != "" && len(needles) > 0 {
 		needles = []string{landmark}
 	}
 	found, snapshot := map[string]bool{}, p.index.Snapshot()

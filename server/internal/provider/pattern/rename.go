@@ -3,7 +3,6 @@ package pattern
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"snek/server/internal/text"
 )
@@ -37,14 +36,14 @@ func (h hunk) renameExamples(d difference, share float64) []*example {
 
 	e := h.example(r, span{from.at, from.end()}, to.at)
 	if b.role == local {
-		e.scope = span{h.was.base + b.start, h.was.base + b.end + h.now.file.Doc.Len() - h.was.file.Doc.Len()}
+		e.scope = h.was.extent(b)
+		e.scope.end += h.now.file.Doc.Len() - h.was.file.Doc.Len()
 	}
 	switch {
 	case h.was.register(from.at) != inCode || h.was.isTaken(r.name, b, from.at):
 	case b.declares:
 		// A line that was rewritten declares something else.
-		e.forced = h.now.bind(to.at, r.name).declares &&
-			likeness(tokenize(h.was.slice(h.old), 0), tokenize(h.now.slice(h.new), 0)) >= 0.5
+		e.forced = share >= 1.0/3 && !e.reshapes && h.now.bind(to.at, r.name).declares
 	default:
 		e.forced = share == 1 && (b.role == local || h.isOwn(r.old)) && !h.isOwn(r.name)
 	}
@@ -74,19 +73,6 @@ func (p *page) isTaken(name string, b binding, from int) bool {
 func (p *page) areSiblings(a, b int) bool {
 	first, second := p.lineStart(a), p.lineStart(b)
 	return p.text[first:a] == p.text[second:b] && p.parent(first) == p.parent(second)
-}
-
-// renamed returns the edit that puts a name in place of another, keeping an aligned column after it.
-func (p *page) renamed(old span, name string) text.Edit {
-	edit := text.Edit{Start: old.start, End: old.end, Text: name}
-	rest := p.text[old.end:p.lineEnd(old.end)]
-	mark := len(rest) - len(strings.TrimPrefix(rest, ":"))
-	gap := len(rest) - mark - len(strings.TrimLeft(rest[mark:], " "))
-	if gap > 1 && mark+gap < len(rest) {
-		edit.End += mark + gap
-		edit.Text += rest[:mark] + strings.Repeat(" ", max(1, gap+utf8.RuneCountInString(p.slice(old))-utf8.RuneCountInString(name)))
-	}
-	return edit
 }
 
 // isOwn reports whether the workspace declares a name, or takes it as a parameter that has a keyword.
@@ -125,7 +111,7 @@ func (r rename) needles(h *habit, file text.File) []string {
 
 func (r rename) match(h *habit, p *page, at int) (match, bool) {
 	seen := span{at, at + len(r.old)}
-	m := match{edit: p.renamed(seen, r.name), seen: seen}
+	m := match{edit: seen.replacedBy(r.name), seen: seen}
 	if !standsWhole(p.text, at, r.old) {
 		return m, false
 	}
@@ -171,7 +157,7 @@ func (r rename) gradeAsLocal(h *habit, origin rename, p *page, at int) grade {
 		if b.owner == origin.owner {
 			return required
 		}
-	case within != nil && (b.role != local || p.base+b.start <= within.scope.start):
+	case within != nil && (b.role != local || b.start == 0 || p.base+b.start <= within.scope.start):
 		return required
 	case b.role == local && b.owner != "" && b.owner == origin.owner && p.continuesRename(b, r, origin):
 		return required
@@ -236,8 +222,8 @@ func (p *page) declaresItsOwn(name string) bool {
 	return false
 }
 
-// mayOccurAnywhere is false for a local that only its function can name.
-func (r rename) mayOccurAnywhere(h *habit) bool {
-	origin := h.trail.first.(rename)
-	return !h.trail.forced || h.trail.varied || origin.role != local || origin.owner != ""
+// confinement returns the function of a local that nothing else can name.
+func (h *habit) confinement() (span, bool) {
+	origin, renames := h.trail.first.(rename)
+	return h.examples[0].scope, renames && h.trail.forced && !h.trail.varied && origin.role == local && origin.owner == "" && h.scope != (span{})
 }

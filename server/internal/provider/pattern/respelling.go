@@ -14,6 +14,8 @@ type respelling struct {
 	// spelling is the name in the example, and whole is set when old is all of it.
 	spelling string
 	whole    bool
+	// local is set when that name was a function's own.
+	local bool
 }
 
 func (r respelling) key() string {
@@ -26,7 +28,7 @@ func (h hunk) respellingExamples(r rename, e *example) (found []*example) {
 	add := func(whole bool) {
 		if len(old) > 0 && len(parts) > 0 && !slices.EqualFunc(old, parts, strings.EqualFold) {
 			reading := *e
-			reading.rule = respelling{old, parts, r.old, whole}
+			reading.rule = respelling{old, parts, r.old, whole, r.role == local || r.role == argument}
 			reading.key = reading.rule.key()
 			found = append(found, &reading)
 		}
@@ -71,8 +73,8 @@ func partsOf(name string) (parts []token) {
 }
 
 // needles stays empty until the parts are distinctive, or have changed in two different names.
-func (r respelling) needles(h *habit, _ text.File) []string {
-	if !h.trail.varied && (!h.trail.forced || !r.whole || len(r.old) < 2) {
+func (r respelling) needles(h *habit, file text.File) []string {
+	if !h.trail.varied && (!h.trail.forced || !r.whole || len(r.old) < 2 || h.trail.first.(respelling).local && file.URI != h.trail.home) {
 		return nil
 	}
 	part := strings.ToLower(r.old[0])
@@ -93,7 +95,7 @@ func (r respelling) match(h *habit, p *page, at int) (match, bool) {
 		strings.Contains(strings.ToLower(strings.Join(texts(parts), "")), done) && len(done) > len(strings.Join(r.old, "")) {
 		return match{}, false
 	}
-	m := match{edit: p.renamed(seen, name), seen: seen}
+	m := match{edit: seen.replacedBy(name), seen: seen}
 	if h.trail.forced && (!inside || r.isKin(h, parts)) {
 		m.grade = likely
 	}

@@ -131,7 +131,12 @@ func (h hunk) rewrite(old, updated span, before, after int, from holeKind) rewri
 	return r
 }
 
-func (r rewrite) needles(*habit, text.File) []string { return []string{r.needle} }
+func (r rewrite) needles(h *habit, _ text.File) []string {
+	if reserved[r.needle] && h.trail.count == 1 {
+		return nil // A keyword is everywhere.
+	}
+	return []string{r.needle}
+}
 
 func (r rewrite) match(_ *habit, p *page, at int) (match, bool) {
 	if !standsWhole(p.text, at, r.needle) {
@@ -162,7 +167,7 @@ func (r rewrite) matchAt(p *page, seen span, fills []string) (match, bool) {
 	}
 	indent := text.Indentation(p.line(seen.start))
 	result := render(r.replacement, fills, func(s string) string { return strings.ReplaceAll(s, "\n"+r.indent, "\n"+indent) })
-	m := match{edit: text.Edit{Start: seen.start, End: seen.end, Text: result}, seen: seen}
+	m := match{edit: seen.replacedBy(result), seen: seen}
 	// A place is done when the result already stands around it, or its line has what the edit would bring.
 	lines := p.text[p.lineStart(seen.start):p.lineEnd(seen.end)]
 	around := p.text[max(0, seen.end-len(result)) : min(len(p.text), seen.start+len(result))+max(0, seen.end-seen.start-len(result))]

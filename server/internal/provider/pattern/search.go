@@ -1,7 +1,6 @@
 package pattern
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -11,9 +10,9 @@ import (
 )
 
 const (
-	// For each habit, page and direction, maxHits bounds the needles tried and maxPlaces the places weighed.
-	maxHits   = 96
+	// maxPlaces bounds the guessed places that are weighed for each habit, page and direction, and maxTries the needles.
 	maxPlaces = 3
+	maxTries  = 32
 	// orderWeight makes the nearer of two equally sure places win, and one below the cursor win over one above.
 	orderWeight = 0.01
 )
@@ -42,12 +41,15 @@ type candidate struct {
 func (s *search) best(habits []*habit, p *page, part span, from int) (best candidate) {
 	best.rank = math.Inf(-1)
 	for _, h := range habits {
-		needles := h.rule.needles(h, p.file)
+		sides := []span{{part.start, from}, {from, part.end}}
+		if h.staysNear() {
+			below := max(h.examples[0].offset-p.base, 0)
+			sides = []span{{}, {below, min(len(p.text), below+maxLine)}}
+		}
+		above, left := s.bestOnSide(h, p, h.hits(p, sides[0], true), situation{from: from})
 		// Places above that are still as they were speak against a rule that only likeness supports.
-		var left tally
-		for _, side := range []span{{part.start, from}, {from, part.end}} {
-			var c candidate
-			c, left = s.bestOnSide(h, p, hits(p.text, side, needles, side.start < from), situation{from: from, left: left})
+		below, _ := s.bestOnSide(h, p, h.hits(p, sides[1], false), situation{from: from, left: left})
+		for _, c := range []candidate{above, below} {
 			if c.habit != nil && c.rank > best.rank {
 				best = c
 			}
@@ -59,7 +61,12 @@ func (s *search) best(habits []*habit, p *page, part span, from int) (best candi
 // bestOnSide weighs the first few places among hits. It keeps to their order unless a later one is much better.
 func (s *search) bestOnSide(h *habit, p *page, hits []int, where situation) (best candidate, places tally) {
 	doneLine := -1
-	where.crowd = len(hits)
+	if !h.staysNear() {
+		where.crowd = len(hits)
+	}
+	if !h.trail.forced {
+		hits = hits[:min(len(hits), maxTries)]
+	}
 	for _, at := range hits {
 		if p.lineStart(at+1) == doneLine {
 			continue
@@ -79,47 +86,6 @@ func (s *search) bestOnSide(h *habit, p *page, hits []int, where situation) (bes
 	return best, places
 }
 
-// hits returns where needles start in a part of s, nearest to its start first, or to its end when going back.
-func hits(s string, part span, needles []string, back bool) (found []int) {
-	for _, needle := range needles {
-		rest := part
-		for range maxHits {
-			at := strings.Index(s[rest.start:rest.end], needle)
-			if back {
-				at = lastIndex(s[rest.start:rest.end], needle)
-			}
-			if at < 0 {
-				break
-			}
-			at += rest.start
-			if found = append(found, at); back {
-				rest.end = at
-			} else {
-				rest.start = at + len(needle)
-			}
-		}
-	}
-	slices.SortFunc(found, func(a, b int) int {
-		if back {
-			return cmp.Compare(b, a)
-		}
-		return cmp.Compare(a, b)
-	})
-	return found
-}
-
-// lastIndex is strings.LastIndex, several times faster where the needle is rare.
-func lastIndex(s, needle string) int {
-	for end, size := len(s), 256; end > 0; size *= 2 {
-		start := max(0, end-size)
-		if piece := s[start:min(len(s), end+len(needle)-1)]; strings.Contains(piece, needle) {
-			return start + strings.LastIndex(piece, needle)
-		}
-		end = start
-	}
-	return -1
-}
-
 // weigh tries a habit at a needle, unless that place is done or was dismissed.
 func (s *search) weigh(h *habit, p *page, at int, where situation) (candidate, bool) {
 	if len(p.line(at)) > maxLine {
@@ -135,7 +101,7 @@ func (s *search) weigh(h *habit, p *page, at int, where situation) (candidate, b
 	}
 	where.above, where.lines = at < where.from, strings.Count(p.text[min(at, where.from):max(at, where.from)], "\n")
 	if p.file.URI == s.File.URI {
-		line := s.File.Doc.LineAt(p.base+at) - s.File.Doc.LineAt(s.Cursor)
+		line := s.File.Doc.LineAt(p.base+m.edit.Start) - s.File.Doc.LineAt(s.Cursor)
 		where.lines, where.above = max(line, -line), line < 0
 	}
 	if len(h.examples) > 1 && m.grade != required && h.examples[0].uri == p.file.URI && h.examples[1].uri == p.file.URI {
@@ -186,63 +152,8 @@ func (c candidate) offer() offer {
 	left, right := p.context(span{start, end})
 	removed, added := p.essence(edit)
 	return offer{
-		path: p.file.Path, line: p.base + start, context: fingerprint(left + p.text[start:end] + right),
+		path: p.file.Path, line: p.base + start, context: fingerprint(left + "\x00" + p.text[start:end] + right),
 		change: fingerprint(removed + "\x00" + added),
 		rule:   fingerprint(c.habit.key), examples: c.habit.trail.count,
 	}
-}
-
-// widen prefers, to a rule that explains part of an edit, one that explains all of it and fits the same line.
-func (s *search) widen(best candidate, line span) candidate {
-	for _, h := range s.habits {
-		if best.habit.share == 1 || h.share < 1 || h.age != best.habit.age {
-			continue
-		}
-		for _, at := range hits(best.page.text, line, h.rule.needles(h, best.page.file), false) {
-			if c, ok := s.weigh(h, best.page, at, situation{from: line.start}); ok && c.seen.holds(best.seen.start) && !s.undoes(c) {
-				return c
-			}
-		}
-	}
-	return best
-}
-
-// combines reports whether a habit is a different change from another, not a second reading of the same.
-func combines(h, other *habit) bool {
-	switch h.rule.(type) {
-	case rename, respelling:
-		return true
-	case rewrite:
-		return h.age == other.age && h.at != other.at && h.share < 1 && other.share < 1
-	}
-	return false
-}
-
-// edits returns a candidate's edit with the others that belong on its line, in the file's offsets.
-func (s *search) edits(best candidate) []text.Edit {
-	p := best.page
-	line := span{p.lineStart(best.edit.Start), p.lineEnd(best.edit.Start)}
-	best = s.widen(best, line)
-	chosen := []candidate{best}
-	for _, h := range slices.Concat([]*habit{best.habit}, s.habits) {
-		if best.seen.start == best.seen.end || h != best.habit && !combines(h, best.habit) {
-			continue
-		}
-		for _, at := range hits(p.text, line, h.rule.needles(h, p.file), false) {
-			c, ok := s.weigh(h, p, at, situation{from: line.start})
-			overlaps := func(other candidate) bool {
-				return c.edit.Start < other.edit.End && other.edit.Start < c.edit.End || h != other.habit && !combines(h, other.habit)
-			}
-			sure := c.odds >= s.bar || best.grade == guessed && (h == best.habit || h.age == best.habit.age)
-			if ok && sure && !slices.ContainsFunc(chosen, overlaps) && !s.undoes(c) {
-				chosen = append(chosen, c)
-			}
-		}
-	}
-	edits := make([]text.Edit, len(chosen))
-	for i, c := range chosen {
-		edits[i] = c.edit.Moved(p.base)
-	}
-	slices.SortFunc(edits, func(a, b text.Edit) int { return cmp.Compare(a.Start, b.Start) })
-	return edits
 }

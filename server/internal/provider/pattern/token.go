@@ -50,6 +50,10 @@ func sameTokens(a, b []token) bool {
 
 func isOperator(b byte) bool { return strings.IndexByte("=!<>&|+:", b) >= 0 }
 
+func isOneOf(s, characters string) bool {
+	return len(s) == 1 && strings.IndexByte(characters, s[0]) >= 0
+}
+
 func isSpace(b byte) bool { return b == ' ' || b == '\t' || b == '\n' }
 
 func skipSpace(s string, at int) int {
