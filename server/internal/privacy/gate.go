@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -82,13 +83,21 @@ func (g *Gate) Check(ctx context.Context, absPath string, f Filter) Verdict {
 	if !filepath.IsAbs(absPath) {
 		absPath = g.root + "/" + absPath
 	}
-	rules := g.rules.Load()
-	actual := locate(g.root, Resolve(absPath))
+	return g.judge(ctx, g.rules.Load(), g.names(absPath), f)
+}
+
+// names returns where a file really is, and then where it is said to be.
+func (g *Gate) names(absPath string) [2]location {
+	return [2]location{locate(g.root, Resolve(absPath)), locate(g.root, filepath.Clean(absPath))}
+}
+
+func (g *Gate) judge(ctx context.Context, rules *rules, names [2]location, f Filter) Verdict {
+	actual := names[0]
 	verdict := Verdict{Path: actual.path, Outside: actual.outside}
 	if actual.outside {
 		verdict.Path = path.Base(actual.path)
 	}
-	for _, name := range []location{actual, locate(g.root, filepath.Clean(absPath))} {
+	for _, name := range slices.Compact(names[:]) {
 		if verdict.Excluded == "" {
 			verdict.Excluded = g.reason(rules, name, f)
 		}
@@ -103,8 +112,10 @@ func (g *Gate) Check(ctx context.Context, absPath string, f Filter) Verdict {
 func (g *Gate) CheckAll(ctx context.Context, absPaths []string, f Filter) []Verdict {
 	rules := g.rules.Load()
 	var unknown []string
-	for _, absPath := range absPaths {
-		for _, name := range []location{locate(g.root, Resolve(absPath)), locate(g.root, filepath.Clean(absPath))} {
+	names := make([][2]location, len(absPaths))
+	for i, absPath := range absPaths {
+		names[i] = g.names(absPath)
+		for _, name := range names[i] {
 			if _, known := rules.recall(name); !known && !name.outside {
 				unknown = append(unknown, name.path)
 			}
@@ -121,8 +132,8 @@ func (g *Gate) CheckAll(ctx context.Context, absPaths []string, f Filter) []Verd
 		rules.remember(location{path: rel}, ignored[rel])
 	}
 	verdicts := make([]Verdict, len(absPaths))
-	for i, absPath := range absPaths {
-		verdicts[i] = g.Check(ctx, absPath, f)
+	for i := range verdicts {
+		verdicts[i] = g.judge(ctx, rules, names[i], f)
 	}
 	return verdicts
 }
