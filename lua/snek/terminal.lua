@@ -76,14 +76,15 @@ end
 ---@param event vim.api.keyset.create_autocmd.callback_args
 local function note_mark(event)
   local terminal = by_buffer[event.buf]
-  local number, rest = event.data.sequence:match("^\27%](%d+)(;.*)")
+  local number, rest = event.data.sequence:match("^\27%](%d+);(.*)")
   local marks = terminal and terminal.marks
   if not marks or #marks >= MAX_WAITING or not vim.list_contains({ "7", "133", "7633" }, number) then
     return
   end
   local screen = terminal.recorder.screen
   table.insert(marks, {
-    payload = number .. rest:sub(1, 4096),
+    kind = number == "7" and number or rest:sub(1, 1),
+    payload = rest:sub(1, 4096),
     line = event.data.cursor[1],
     col = event.data.cursor[2],
     dropped = screen.dropped,
@@ -92,7 +93,7 @@ local function note_mark(event)
   vim.defer_fn(function()
     if by_buffer[event.buf] == terminal and vim.api.nvim_buf_is_loaded(event.buf) then
       screen:measure()
-      terminal.recorder:take(table.remove(marks, 1))
+      terminal.recorder:take_next(marks)
     end
   end, SETTLE_MS)
 end
@@ -108,8 +109,8 @@ local function close(buf, exit_code)
   end
   local recorder = terminal.recorder
   recorder.screen:measure()
-  for _, mark in ipairs(terminal.marks or {}) do
-    recorder:take(mark)
+  while terminal.marks and terminal.marks[1] do
+    recorder:take_next(terminal.marks)
   end
   local _, text_end = recorder.screen:visible()
   recorder:finish(text_end, require("snek.terminal.recorder").now(), exit_code)
@@ -160,12 +161,28 @@ function M.start(group)
   local function on(events, callback)
     vim.api.nvim_create_autocmd(events, { group = group, callback = callback })
   end
+  -- Neovim 0.11 drops the scrollback that arrives during TermOpen, so the work waits until after it.
+  local fresh = {}
+  ---@param buf integer
+  local function open_if_fresh(buf)
+    if fresh[buf] and vim.api.nvim_buf_is_loaded(buf) then
+      open(buf)
+    end
+    fresh[buf] = nil
+  end
   on("TermOpen", function(event)
-    open(event.buf)
+    fresh[event.buf] = true
+    vim.schedule(function()
+      open_if_fresh(event.buf)
+    end)
   end)
-  on("TermRequest", note_mark)
+  on("TermRequest", function(event)
+    open_if_fresh(event.buf)
+    note_mark(event)
+  end)
   on("TermClose", function(event)
     local status = vim.v.event.status
+    open_if_fresh(event.buf)
     close(event.buf, status >= 0 and status or nil)
   end)
   on("BufUnload", function(event)

@@ -5,7 +5,8 @@ local M = {}
 local MAX_ZONES, MAX_ZONE_BYTES, MAX_MOVES = 3000, 768 * 1024, 100
 
 ---@class snek.Mark an operating system command, as it arrived
----@field payload string
+---@field kind string a prompt mark's letter, or 7 for a folder
+---@field payload string what follows the command's number
 ---@field line integer
 ---@field col integer
 ---@field dropped integer the screen's count at the time
@@ -141,9 +142,9 @@ function Recorder:locate(mark)
   local shown = prompt and screen:lines(prompt.row, prompt.row + 1)[1]
   local home
   if prompt and shown and not vim.startswith(shown, prompt.text) then
-    screen.skipped, self.prompt = screen.skipped + screen.rows, nil
-    -- The Enter after the prompt may have scrolled the screen by a row.
-    home = { row = math.max(prompt.top, prompt.row + 2 - screen.rows) + screen.rows, col = 0 }
+    -- The Enter after the prompt may have scrolled one more row into the scrollback, unless that is erased too.
+    local top = screen:row_of(1) >= prompt.top and prompt.top or math.max(prompt.top, prompt.row + 2 - screen.rows)
+    screen.skipped, self.prompt, home = screen.skipped + screen.rows, nil, { row = top + screen.rows, col = 0 }
   end
   self.last_row = screen:row_of(line)
   return { row = self.last_row, col = mark.col }, home
@@ -169,14 +170,33 @@ function Recorder:move(url, time)
   end
 end
 
---- Takes an OSC 7 or a prompt mark, once the buffer shows the text before it. Any mark may be missing or doubled.
+-- The mark that began each type of zone, and the one that ends it.
+local bounds = { none = { "D", "A" }, prompt = { "A", "B" }, command = { "B", "C" }, output = { "C", "D" } }
+
+--- Takes one of the waiting marks, once the buffer shows the text before it. Neovim holds a mark back
+--- while it scrolls, and lets later ones pass it, so the one that is due goes first if it lies no further on.
+---@param marks snek.Mark[]
+function Recorder:take_next(marks)
+  local began, due = unpack(bounds[self.open and self.open.zone_type or "none"])
+  local first, chosen = marks[1], 1
+  for i, mark in ipairs(first.kind ~= began and first.kind ~= "7" and marks or {}) do
+    local below = mark.line + mark.dropped - first.line - first.dropped
+    if mark.kind == due and (below < 0 or below == 0 and mark.col <= first.col) then
+      chosen = i
+      break
+    end
+  end
+  self:take(table.remove(marks, chosen))
+end
+
+--- Any mark may be missing or doubled.
+---@private
 ---@param mark snek.Mark
 function Recorder:take(mark)
-  local number, rest = mark.payload:match("^(%d+);(.*)")
-  if number == "7" then
+  local kind, rest, open = mark.kind, mark.payload, self.open and self.open.zone_type
+  if kind == "7" then
     return self:move(rest, mark.time)
   end
-  local kind, open = rest:sub(1, 1), self.open and self.open.zone_type
   local at, home = self:locate(mark)
   if home and open == "output" then
     self.open.from = home
