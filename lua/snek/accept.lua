@@ -80,6 +80,17 @@ local function finds_its_text(edit)
   return (table.concat(lines, "\n") .. "\n"):sub(edit.col + 1, edit.col + #edit.old) == edit.old
 end
 
+local set_text = vim.api.nvim_buf_set_text
+if vim.fn.has("nvim-0.12") == 0 then
+  -- Neovim 0.11 deletes the marks of a line that is changed in place.
+  set_text = function(buf, row, col, end_row, end_col, lines)
+    ---@diagnostic disable-next-line: invisible
+    vim._with({ lockmarks = row == end_row and #lines == 1 or nil }, function()
+      vim.api.nvim_buf_set_text(buf, row, col, end_row, end_col, lines)
+    end)
+  end
+end
+
 --- Applies one edit. The daemon's copy ends in a newline, past which the buffer has no position.
 ---@param edit snek.Edit
 local function replace(edit)
@@ -87,7 +98,7 @@ local function replace(edit)
   local lines = vim.split(edit.text, "\n", { plain = true })
   local whole_lines = edit.col == 0 and edit.end_col == 0 and lines[#lines] == ""
   if edit.end_row < count and not whole_lines then
-    vim.api.nvim_buf_set_text(0, edit.row, edit.col, edit.end_row, edit.end_col, lines)
+    set_text(0, edit.row, edit.col, edit.end_row, edit.end_col, lines)
     return
   end
   if lines[#lines] == "" and (#lines > 1 or edit.col == 0) then
@@ -96,17 +107,18 @@ local function replace(edit)
   if edit.col == 0 then
     vim.api.nvim_buf_set_lines(0, edit.row, edit.end_row, false, lines)
   else
-    vim.api.nvim_buf_set_text(0, edit.row, edit.col, count - 1, -1, lines)
+    set_text(0, edit.row, edit.col, count - 1, -1, lines)
   end
 end
 
 --- Applies edits as one undo step, and leaves the cursor behind the last.
 ---@param s snek.Suggestion
 ---@param edits snek.Edit[]
+---@return boolean applied
 local function apply_edits(s, edits)
   if not vim.iter(edits):all(finds_its_text) then
     suggestion.dismiss()
-    return
+    return false
   end
   announce(s, edits)
   local last = edits[#edits]
@@ -124,10 +136,7 @@ local function apply_edits(s, edits)
   col = vim.fn.col({ row + 1, "$" }) - 1 - bytes_after - ((view.is_typing() or text == "") and 0 or 1)
   vim.api.nvim_win_set_cursor(0, { row + 1, math.max(col, 0) })
   s.reached, walked = false, { s.file.buf, vim.api.nvim_buf_get_changedtick(0) }
-  if s.next and vim.deep_equal(edits, s.edits) then
-    view.report(true)
-    suggestion.advance(s)
-  end
+  return true
 end
 
 --- Goes to a next edit, opening its file if need be, so that all of it is on screen.
@@ -148,15 +157,16 @@ end
 --- Applies as much of a next edit as can be seen, or goes to it.
 ---@param s snek.Suggestion
 ---@param amount snek.Amount
+---@return boolean whole whether all of it was applied
 local function take_edit(s, amount)
   -- No event tells of a fold that was closed since it was drawn.
   if s.drawing.distant or layout.is_folded(s.edits) then
     jump(s)
-  elseif s.drawing.clipped then
-    apply_edits(s, portion({ s.edits[1] }, amount == "word" and amount or "line"))
-  else
-    apply_edits(s, portion(s.edits, amount))
+    return false
   end
+  local edits = s.drawing.clipped and portion({ s.edits[1] }, amount == "word" and amount or "line")
+    or portion(s.edits, amount)
+  return apply_edits(s, edits) and vim.deep_equal(edits, s.edits)
 end
 
 ---@type snek.Amount?
@@ -168,12 +178,17 @@ function M.perform()
   pending = nil
   if not s or not amount then
     return
-  elseif s.kind == "ghost" then
+  end
+  local finished = false
+  if s.kind == "ghost" then
     insert_ghost(s, amount)
   else
-    take_edit(s, amount)
+    finished = take_edit(s, amount)
   end
   view.report(true)
+  if finished and s.next then
+    suggestion.advance(s)
+  end
   suggestion.refresh()
 end
 
@@ -186,6 +201,15 @@ local function wants_indent(s)
   return s.kind == "edit" and view.is_typing() and not walking and not before:find("%S")
 end
 
+---@param undo_break string
+---@return string keys
+local function perform_between(undo_break)
+  return vim.keycode(undo_break .. "<Cmd>lua require('snek.accept').perform()<CR>" .. undo_break)
+end
+
+local PERFORM_TYPING = perform_between("<C-g>u")
+local PERFORM_NORMAL = perform_between("<Cmd>let &g:undolevels = &g:undolevels<CR>")
+
 --- Accepts the suggestion ahead of any keys that wait. It goes through the
 --- typeahead, so that it is safe in an expression mapping and is its own undo step.
 ---@param amount snek.Amount
@@ -197,9 +221,7 @@ function M.request(amount, deliberate)
     return false
   end
   pending = amount
-  local undo_break = view.is_typing() and "<C-g>u" or "<Cmd>let &g:undolevels = &g:undolevels<CR>"
-  local perform = "<Cmd>lua require('snek.accept').perform()<CR>"
-  vim.api.nvim_feedkeys(vim.keycode(undo_break .. perform .. undo_break), "in", false)
+  vim.api.nvim_feedkeys(view.is_typing() and PERFORM_TYPING or PERFORM_NORMAL, "in", false)
   return true
 end
 

@@ -2,6 +2,7 @@ package nextedit_test
 
 import (
 	"strings"
+	"syscall"
 	"testing"
 
 	"snek/server/e2e/harness"
@@ -83,6 +84,18 @@ func TestTheNextPredictionIsFetchedDuringTheLastStage(t *testing.T) {
 	e.model.Handle(replacing())
 	e.Press("<Tab>")
 	e.wantPreview("-return +yield Tab ✓")
+}
+
+func TestTheNextStageIsDrawnWithNoWordFromTheDaemon(t *testing.T) {
+	text := "def f():\n    first()\n" + filler("a", 2) + "    second()\n" + filler("b", 2)
+	e := rewriting(t, harness.Config{Text: text, Setup: "manual = true"}, "first", "one", "second", "two")
+	e.Press(ask)
+	e.Want(`(require("snek.suggestion").current() or {}).next ~= nil`, "true")
+	e.box.Signal(syscall.SIGSTOP)
+	e.Press("<Tab>")
+	e.wantPreview("-second +two Tab ✓")
+	e.Press("<Tab>")
+	e.wantFile(strings.NewReplacer("first", "one", "second", "two").Replace(text))
 }
 
 func TestTabOnABlankLineIndentsWhileADeletionIsPending(t *testing.T) {

@@ -110,6 +110,12 @@ func (e editor) wantFile(content string) {
 	e.WantText(strings.TrimSuffix(content, "\n"))
 }
 
+// wantIdle waits until the daemon has nothing in flight or on offer.
+func (e editor) wantIdle() {
+	e.t.Helper()
+	harness.Eventually(e.t, "the daemon is idle", func() bool { return strings.Contains(e.box.Run("status", "--json"), `"idle"`) })
+}
+
 // wantAnswered waits until the model has been asked, and has ended every request.
 func (e editor) wantAnswered() {
 	e.t.Helper()

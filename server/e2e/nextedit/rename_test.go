@@ -93,8 +93,7 @@ func TestStatsCountAWalkWhileTheDaemonRunsAndAfterItStops(t *testing.T) {
 	e.wantPreview("Tab ↓ 61 lines")
 	harness.Becomes(t, "counts", row{"builtin", "edit", 2, 1, 0, len("visitor")}, edits)
 	e.Press("<Esc>")
-	harness.Eventually(t, "the daemon is idle", func() bool { return strings.Contains(e.box.Run("status", "--json"), `"idle"`) })
-	e.Kill()
+	e.wantIdle()
 	e.box.Run("stop")
 	harness.Becomes(t, "counts", row{"builtin", "edit", 2, 1, 1, len("visitor")}, edits)
 	if table := e.box.Try("stats"); !strings.Contains(table.Stdout, "1 (50%)") || table.Stderr != "" {

@@ -84,6 +84,7 @@ func TestAnAnswerForOneFileNeverAppliesToAnother(t *testing.T) {
 	e.Press("j$r7")
 	harness.Eventually(t, "a request", func() bool { return e.model.Count() > 0 })
 	e.Command("silent edit twin.py")
+	e.wantIdle()
 	release()
 	e.wantNoPreview()
 	e.Press(ask)
