@@ -104,13 +104,13 @@ func (a *app) scoreLive(cmd *cobra.Command, providers []string, scenarios []scen
 
 func writeScenarios(out io.Writer, results []scenario.Result) {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "TARGET\tSCORE\tTRIMMED\tCHRF\tSHOW\tQUIET\tCASES")
+	fmt.Fprintln(table, "TARGET\tSCORE\tLITERAL\tCHRF\tSHOW\tQUIET\tCASES")
 	for _, r := range results {
-		fmt.Fprintf(table, "%s\t%.3f\t%.3f\t%.1f\t%.0f%%\t%.0f%%\t%d\n", r.Target, r.Score, r.Trimmed, r.ChrF, 100*r.Show, 100*r.Quiet, len(r.Cases))
+		fmt.Fprintf(table, "%s\t%.3f\t%.3f\t%.1f\t%.0f%%\t%.0f%%\t%d\n", r.Target, r.Score, r.Literal, r.ChrF, 100*r.Show, 100*r.Quiet, len(r.Cases))
 	}
 	_ = table.Flush()
 	fmt.Fprintln(out, "\nChrF: likeness to the expected change. Show: wanted suggestions that came. Quiet: unwanted ones that did not.")
-	fmt.Fprintln(out, "Trimmed: the score without the stray blank line that ends some expected texts.")
+	fmt.Fprintln(out, "Literal: the score if a stray blank line at the end of an expected text counts as a wanted change.")
 	replies, faults := 0, 0
 	for _, r := range results {
 		replies, faults = replies+r.Replies, faults+len(r.Faults)

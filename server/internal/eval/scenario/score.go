@@ -9,10 +9,10 @@ import (
 // A Result is one provider's score on a set of scenarios.
 type Result struct {
 	Target string `json:"target"`
-	// Score is ChrF/100 times the harmonic mean of Show and Quiet, as cursortab.nvim has it.
+	// Score is ChrF/100 times the harmonic mean of Show and Quiet.
 	Score float64 `json:"score"`
-	// Trimmed is Score without the blank line that ends some expected texts, but not their buffers.
-	Trimmed float64 `json:"trimmed_score"`
+	// Literal is Score as cursortab.nvim has it: a stray blank line that ends an expected text counts as a wanted change.
+	Literal float64 `json:"literal_score"`
 	// ChrF, from 0 to 100, is how alike the suggested and the expected changes are.
 	ChrF float64 `json:"chrf"`
 	// Show is the share of wanted suggestions that came, and Quiet that of unwanted ones that did not.
@@ -32,26 +32,26 @@ type Case struct {
 	ChrF     float64 `json:"chrf"`
 	// Error says why the case is left out of the score.
 	Error   string `json:"error,omitempty"`
-	trimmed float64
+	literal float64
 }
 
 func (s Scenario) judge(candidate string) Case {
 	c := Case{Scenario: s.Name, Wanted: s.Expected != "", Shown: candidate != s.Buffer}
 	if c.Wanted {
 		ending := s.Buffer[len(strings.TrimRight(s.Buffer, "\n")):]
-		c.ChrF = chrF(delta(s.Buffer, candidate), delta(s.Buffer, s.Expected))
-		c.trimmed = chrF(delta(s.Buffer, candidate), delta(s.Buffer, strings.TrimRight(s.Expected, "\n")+ending))
+		c.literal = chrF(delta(s.Buffer, candidate), delta(s.Buffer, s.Expected))
+		c.ChrF = chrF(delta(s.Buffer, candidate), delta(s.Buffer, strings.TrimRight(s.Expected, "\n")+ending))
 	}
 	return c
 }
 
 func (r *Result) total() {
-	var wanted, shown, unwanted, quiet, chrF, trimmed float64
+	var wanted, shown, unwanted, quiet, chrF, literal float64
 	for _, c := range r.Cases {
 		switch {
 		case c.Error != "":
 		case c.Wanted:
-			wanted, chrF, trimmed = wanted+1, chrF+c.ChrF, trimmed+c.trimmed
+			wanted, chrF, literal = wanted+1, chrF+c.ChrF, literal+c.literal
 			if c.Shown {
 				shown++
 			}
@@ -67,7 +67,7 @@ func (r *Result) total() {
 	}
 	if r.Show > 0 {
 		timing := 2 * r.Show * r.Quiet / (r.Show + r.Quiet)
-		r.Score, r.Trimmed = r.ChrF/100*timing, trimmed/wanted/100*timing
+		r.Score, r.Literal = r.ChrF/100*timing, literal/wanted/100*timing
 	}
 }
 

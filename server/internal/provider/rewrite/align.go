@@ -81,7 +81,7 @@ func stopsShort(old, reply []string, hunks []hunk) bool {
 		return false
 	}
 	last := hunks[len(hunks)-1]
-	if filled(old[last.end:]) == 0 && (last.shrinks() || last.endsInHalfALine()) {
+	if filled(old[last.end:]) == 0 && (last.shrinks() || last.endsInHalfALine() || last.losesLastLine()) {
 		return true
 	}
 	if !slices.ContainsFunc(hunks, hunk.shrinks) {
@@ -107,10 +107,21 @@ func copiedLines(old, reply []string) int {
 	return n
 }
 
+func lastFilled(lines []string) string {
+	all := strings.TrimSpace(strings.Join(lines, ""))
+	return strings.TrimSpace(all[strings.LastIndexByte(all, '\n')+1:])
+}
+
 func (h hunk) endsInHalfALine() bool {
-	old, updated := strings.TrimSpace(strings.Join(h.old, "")), strings.TrimSpace(strings.Join(h.lines, ""))
-	old, updated = old[strings.LastIndexByte(old, '\n')+1:], updated[strings.LastIndexByte(updated, '\n')+1:]
-	return len(updated) < len(old) && strings.HasPrefix(old, updated)
+	last := lastFilled(h.lines)
+	return !slices.ContainsFunc(h.old, func(line string) bool { return strings.TrimSpace(line) == last }) &&
+		slices.ContainsFunc(h.old, func(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), last) })
+}
+
+// losesLastLine reports whether nothing in the new lines stands for the last old one.
+func (h hunk) losesLastLine() bool {
+	last := lastFilled(h.old)
+	return last != "" && !slices.ContainsFunc(h.lines, func(line string) bool { return resembles(last, line) })
 }
 
 // ellipsis matches a line that stands for code which the model did not care to copy.
