@@ -181,7 +181,7 @@ function M.start(group)
     note_mark(event)
   end)
   on("TermClose", function(event)
-    local status = vim.v.event.status
+    local status = vim.v.event.status --[[@as integer]]
     open_if_fresh(event.buf)
     close(event.buf, status >= 0 and status or nil)
   end)

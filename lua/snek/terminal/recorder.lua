@@ -35,7 +35,7 @@ Recorder.__index = Recorder
 
 ---@return integer milliseconds
 function M.now()
-  local time = assert(vim.uv.clock_gettime("realtime")) --[[@as { sec: integer, nsec: integer }]]
+  local time = vim.uv.clock_gettime("realtime") --[[@as { sec: integer, nsec: integer }]]
   return time.sec * 1000 + math.floor(time.nsec / 1e6)
 end
 
@@ -70,7 +70,7 @@ end
 ---@param to snek.Point
 ---@return table
 function Recorder:zone_until(to)
-  local open = assert(self.open)
+  local open = self.open --[[@as snek.OpenZone]]
   local text = self.screen:text(open.from, to)
   return {
     id = self.totals.zones,

@@ -138,10 +138,10 @@ func await(t *testing.T, box *harness.Box, what string, holds func(record.Snapsh
 	return s
 }
 
-// awaitCommand waits until the latest terminal's nth command has ended, and returns it.
-func awaitCommand(t *testing.T, box *harness.Box, n int) record.Command {
+// awaitCommand waits until the latest terminal's first command has ended, and returns it.
+func awaitCommand(t *testing.T, box *harness.Box) record.Command {
 	t.Helper()
-	return await(t, box, fmt.Sprint("the end of command ", n), func(s record.Snapshot) bool { return len(s.Commands) >= n }).Commands[n-1]
+	return await(t, box, "the command ends", func(s record.Snapshot) bool { return len(s.Commands) > 0 }).Commands[0]
 }
 
 // awaitPrompt waits until the latest terminal prompts after n commands.

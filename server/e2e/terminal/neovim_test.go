@@ -22,7 +22,7 @@ func TestNeovimRecordsOneCommand(t *testing.T) {
 	editor := box.Edit(harness.Config{Width: 40})
 	const line = "seq 100; printf '\\033[31mred\\033[m '; seq -s ' ' 20; exit 3"
 	editor.Command("terminal " + line)
-	wantCommand(t, awaitCommand(t, box, 1), line, 3, seq(100, "\n")+"\nred "+seq(20, " "))
+	wantCommand(t, awaitCommand(t, box), line, 3, seq(100, "\n")+"\nred "+seq(20, " "))
 	editor.Want(`require("snek").terminal_snapshot({ scope = "recent" }).commands[1].exit_code`, "3")
 	editor.Want(`select(2, require("snek").terminal_snapshot({ scope = "all" })):match("^scope must be")`, "scope must be")
 }
@@ -36,8 +36,8 @@ func TestNeovimFollowsAShellsMarks(t *testing.T) {
 			editor := box.Edit(harness.Config{Before: "vim.o.scrollback = 50"})
 			editor.Command("terminal")
 			editor.Press("i")
-			const clear = `printf '\033[H\033[2J\033[3J'`
-			lines := []string{"seq 200", "sh -c 'echo 本; printf two; exit 7'", "cd 'a b'", clear + "; seq 45", "echo last"}
+			const erase = `printf '\033[H\033[2J\033[3J'`
+			lines := []string{"seq 200", "sh -c 'echo 本; printf two; exit 7'", "cd 'a b'", erase + "; seq 45", "echo last"}
 			for i, line := range lines {
 				awaitPrompt(t, box, i)
 				editor.Press(line + "<CR>")

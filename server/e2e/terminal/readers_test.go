@@ -37,7 +37,7 @@ func TestARemoteFolderIsMarked(t *testing.T) {
 	box := newBox(t)
 	box.Connect()
 	box.Run("term", "run", "printf", `\033]7;file://other.invalid/tmp\007`)
-	awaitCommand(t, box, 1)
+	awaitCommand(t, box)
 	if list := decode[[]terminal.Info](t, box.Run("term", "list", "--json")); !list[0].Remote || *list[0].Hostname != "other.invalid" || *list[0].Cwd != "/tmp" {
 		t.Errorf("%+v", list)
 	}
@@ -68,7 +68,7 @@ func TestTheManualsPythonReadsASnapshot(t *testing.T) {
 	box := newBox(t, "python3")
 	box.Connect()
 	box.Try("term", "run", "sh", "-c", "exit 4")
-	awaitCommand(t, box, 1)
+	awaitCommand(t, box)
 	checkout, err := sandbox.Checkout()
 	harness.Check(t, err)
 	_, code, _ := strings.Cut(box.Read(filepath.Join(checkout, "docs", "terminal.md")), "```python\n")

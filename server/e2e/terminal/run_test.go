@@ -27,7 +27,7 @@ func TestOneCommandStaysReadableAfterItsExit(t *testing.T) {
 	if got := box.Try("term", "run", "--", "sh", "-c", script); got.Code != 5 || got.Stdout != "\x1b[31mred\x1b]133;D;0\a\xff\r\n" {
 		t.Errorf("%#v", got)
 	}
-	wantCommand(t, awaitCommand(t, box, 1), "sh -c '"+strings.ReplaceAll(script, "'", `'\''`)+"'", 5, "red\uFFFD")
+	wantCommand(t, awaitCommand(t, box), "sh -c '"+strings.ReplaceAll(script, "'", `'\''`)+"'", 5, "red\uFFFD")
 	if got := box.Try("term", "run", "no-such-program"); got.Code != 127 || !strings.Contains(got.Stderr, "no-such-program") {
 		t.Errorf("%+v", got)
 	}
@@ -90,7 +90,7 @@ func TestATerminalOutlivesItsDaemon(t *testing.T) {
 	harness.Check(t, syscall.Kill(daemon, syscall.SIGKILL))
 	box.WantGone(daemon)
 	box.Connect()
-	wantCommand(t, awaitCommand(t, box, 1), "echo before", 0, "before")
+	wantCommand(t, awaitCommand(t, box), "echo before", 0, "before")
 }
 
 func TestAfterStopOnlyACommandStartsADaemon(t *testing.T) {
@@ -102,7 +102,7 @@ func TestAfterStopOnlyACommandStartsADaemon(t *testing.T) {
 	box.WantGone(daemon)
 	harness.Stays(t, "copies of snek", 1, func() int { return len(box.Processes(sandbox.Snek)) })
 	w.press("echo after\r")
-	wantCommand(t, awaitCommand(t, box, 1), "echo after", 0, "after")
+	wantCommand(t, awaitCommand(t, box), "echo after", 0, "after")
 }
 
 func TestALiveTerminalKeepsTheDaemon(t *testing.T) {

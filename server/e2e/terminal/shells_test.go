@@ -90,7 +90,7 @@ func TestBashKeepsContinuationPromptsAndEmptyLinesOut(t *testing.T) {
 	w.press("\recho 'a\r")
 	w.want("more> ")
 	w.press("b'\r")
-	wantCommand(t, awaitCommand(t, box, 1), "echo 'a\nb'", 0, "a\nb")
+	wantCommand(t, awaitCommand(t, box), "echo 'a\nb'", 0, "a\nb")
 }
 
 func TestInitWorksInAnyTerminal(t *testing.T) {

@@ -67,7 +67,7 @@ func TestTheJumpFromNeovimsTerminalNeedsNoModel(t *testing.T) {
 	brokenProject(t, box)
 	editor := box.Edit(harness.Config{File: "main.go"})
 	editor.Command("split | terminal go test ./...")
-	awaitCommand(t, box, 1)
+	awaitCommand(t, box)
 	editor.Press("<C-W>p")
 	wantJump(editor)
 }

@@ -15,6 +15,7 @@ import (
 	"snek/server/endpoint"
 	"snek/server/internal/terminal"
 	"snek/server/internal/terminal/record"
+	"snek/server/internal/terminal/runner"
 )
 
 const (
@@ -39,6 +40,7 @@ type feed struct {
 
 	// mu guards the fields below.
 	mu       sync.Mutex
+	options  record.Options
 	recorder *record.Recorder
 	unsent   []record.Ended
 }
@@ -52,34 +54,39 @@ func startFeed(opening terminal.Opening, options record.Options, locate func() (
 		default:
 		}
 	}
-	f.recorder = record.New(options)
+	f.options, f.recorder = options, record.New(options)
 	go func() { f.done <- f.run(context.Background()) }()
 	return f
 }
 
+// use lends the recorder. A panic costs the recording so far, never the user's shell.
+func (f *feed) use(work func(*record.Recorder)) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	defer func() {
+		if recover() != nil {
+			f.options.Cols, f.options.Rows = runner.Size()
+			f.recorder = record.New(f.options)
+		}
+	}()
+	work(f.recorder)
+}
+
 func (f *feed) Write(output []byte) (int, error) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return f.recorder.Write(output)
+	f.use(func(r *record.Recorder) { _, _ = r.Write(output) })
+	return len(output), nil
 }
 
-func (f *feed) Resize(cols, rows int) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.recorder.Resize(cols, rows)
-}
+func (f *feed) Resize(cols, rows int) { f.use(func(r *record.Recorder) { r.Resize(cols, rows) }) }
 
-func (f *feed) state(query record.Query) record.State {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return f.recorder.State().Narrow(query)
+func (f *feed) state(query record.Query) (state record.State) {
+	f.use(func(r *record.Recorder) { state = r.State().Narrow(query) })
+	return state
 }
 
 // finish hands the last state over. A daemon that is only slow still finds it in the socket, if it fits there.
 func (f *feed) finish(exitCode int) error {
-	f.mu.Lock()
-	f.recorder.Finish(exitCode)
-	f.mu.Unlock()
+	f.use(func(r *record.Recorder) { r.Finish(exitCode) })
 	close(f.exited)
 	for began := time.Now(); ; {
 		wasStarting := f.starting.Load()

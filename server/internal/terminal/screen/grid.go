@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"encoding/binary"
 	"slices"
 	"unicode/utf8"
 )
@@ -41,6 +42,12 @@ func (c *clusters) combine(base cell, mark rune) cell {
 }
 
 func (c *clusters) appendText(text []byte, cells []cell) []byte {
+	// Most text is ASCII, which is copied four cells at a time.
+	text = slices.Grow(text, len(cells))
+	for room := text[len(text):cap(text)]; len(cells) >= 4 && uint32(cells[0]|cells[1]|cells[2]|cells[3]) < utf8.RuneSelf; room = room[4:] {
+		binary.LittleEndian.PutUint32(room, uint32(cells[0]|cells[1]<<8|cells[2]<<16|cells[3]<<24))
+		text, cells = text[:len(text)+4], cells[4:]
+	}
 	for _, r := range cells {
 		switch {
 		case uint32(r) < utf8.RuneSelf:
@@ -79,6 +86,10 @@ func (l *line) split(col int) {
 
 // claim returns n cells from a column on, which the caller must fill.
 func (l *line) claim(col, n int) []cell {
+	if col == len(l.cells) && col+n <= cap(l.cells) {
+		l.cells = l.cells[:col+n]
+		return l.cells[col:]
+	}
 	l.split(col)
 	l.split(col + n)
 	for len(l.cells) < col {

@@ -2,6 +2,8 @@ package screen
 
 import (
 	"bytes"
+	"encoding/binary"
+	"math/bits"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
@@ -47,16 +49,15 @@ func (s *Screen) Write(data []byte) (int, error) {
 		case b >= utf8.RuneSelf || len(s.partial) > 0:
 			at += s.decode(data[at:])
 		case isPrintable(b):
-			end := at + 1
-			for end < len(data) && isPrintable(data[end]) {
-				end++
-			}
-			s.printASCII(data[at:end])
-			at = end
+			n := printableRun(data[at:])
+			s.printASCII(data[at : at+n])
+			at += n
 		case b == ansi.ESC:
-			s.pending = 0
-			s.parser.Advance(b)
-			at++
+			n := colourSequence(data[at:])
+			if n == 0 {
+				s.advance(b)
+			}
+			at += max(n, 1)
 		default:
 			s.execute(b)
 			at++
@@ -67,7 +68,39 @@ func (s *Screen) Write(data []byte) (int, error) {
 
 func isPrintable(b byte) bool { return b-' ' <= '~'-' ' }
 
-// advance takes a byte inside an escape sequence.
+// printableRun returns the length of the printable ASCII that data begins with. It tests eight bytes at a time.
+func printableRun(data []byte) (n int) {
+	const ones, highBits = 0x0101010101010101, 0x8080808080808080
+	for ; n+8 <= len(data); n += 8 {
+		word := binary.LittleEndian.Uint64(data[n:])
+		if others := (word | (word - ' '*ones) | (word + ones)) & highBits; others != 0 {
+			return n + bits.TrailingZeros64(others)/8
+		}
+	}
+	for n < len(data) && isPrintable(data[n]) {
+		n++
+	}
+	return n
+}
+
+// colourSequence returns the length of the whole colour sequence that data begins with, or 0.
+// These are most of a build's sequences and change no text, so they need not go through the parser.
+func colourSequence(data []byte) int {
+	const longest = 64
+	if len(data) < 3 || data[1] != '[' {
+		return 0
+	}
+	for n := 2; n < min(len(data), longest); n++ {
+		if b := data[n]; b == 'm' {
+			return n + 1
+		} else if b < '0' || b > ';' {
+			break
+		}
+	}
+	return 0
+}
+
+// advance takes a byte of an escape sequence.
 func (s *Screen) advance(b byte) {
 	switch {
 	case b == ansi.ESC:

@@ -2,7 +2,6 @@ package screen
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/clipperhouse/displaywidth"
 )
@@ -13,6 +12,9 @@ func (s *Screen) printASCII(text []byte) {
 	s.printed = rune(text[len(text)-1])
 	for len(text) > 0 && s.makeRoom(1) {
 		cells := s.take(min(len(text), s.cols-s.col))
+		for ; len(cells) >= 4 && len(text) >= 4; cells, text = cells[4:], text[4:] {
+			cells[0], cells[1], cells[2], cells[3] = cell(text[0]), cell(text[1]), cell(text[2]), cell(text[3])
+		}
 		for i, b := range text[:len(cells)] {
 			cells[i] = cell(b)
 		}
@@ -21,7 +23,7 @@ func (s *Screen) printASCII(text []byte) {
 }
 
 func (s *Screen) print(r rune) {
-	if unicode.IsControl(r) {
+	if r < ' ' || 0x7F <= r && r < 0xA0 {
 		return
 	}
 	width := displaywidth.Rune(r)
