@@ -74,7 +74,7 @@ func blockEnd(s string, signature, indent, limit int) int {
 
 // paragraphs returns whole lines around an offset, at most limit bytes, cut at blank lines where there are some.
 func paragraphs(s string, at, limit int) (start, end int) {
-	start, end = max(at-limit/2, 0), min(at+limit/2, len(s))
+	start = max(at-limit/2, 0)
 	if start > 0 {
 		if blank := strings.Index(s[start:at], "\n\n"); blank >= 0 {
 			start += blank + len("\n\n")
