@@ -80,7 +80,7 @@ func (f *feed) Write(output []byte) (int, error) {
 func (f *feed) Resize(cols, rows int) { f.use(func(r *record.Recorder) { r.Resize(cols, rows) }) }
 
 func (f *feed) state(query record.Query) (state record.State) {
-	f.use(func(r *record.Recorder) { state = r.State().Narrow(query) })
+	f.use(func(r *record.Recorder) { state = r.State().Narrow(query).Packed() })
 	return state
 }
 

@@ -120,7 +120,7 @@ func TestMemoryIsCapped(t *testing.T) {
 func TestScopes(t *testing.T) {
 	r := play(20, 2)
 	for i := 1; i <= 12; i++ {
-		_, _ = r.Write([]byte(osc(fmt.Sprint("7;file:///d", i)) + command(fmt.Sprint("c", i), "out\n", 0)))
+		_, _ = r.Write([]byte(osc(fmt.Sprint("7;file:///d", i)) + command(fmt.Sprint("c", i), fmt.Sprintln("out", i), 0)))
 	}
 	_, _ = r.Write([]byte(prompt + "sleep\r\n" + osc("133;C")))
 	for _, c := range []struct {
@@ -138,9 +138,12 @@ func TestScopes(t *testing.T) {
 		var names []string
 		for _, command := range s.Commands {
 			names = append(names, *command.Command)
+			if *command.Output != "out "+(*command.Command)[1:] {
+				t.Errorf("%s printed %q", *command.Command, *command.Output)
+			}
 		}
 		got := fmt.Sprintf("%v zones=%d moves=%d scrollback=%v total=%d", names, len(s.Zones), len(s.CwdHistory), s.ScrollbackText != nil, s.TotalCommands)
-		if got != c.want || !reflect.DeepEqual(s, s.Narrow(c.query)) {
+		if got != c.want || !reflect.DeepEqual(s, s.Packed().Narrow(c.query)) {
 			t.Errorf("%+v: got %s, want %s, twice over", c.query, got, c.want)
 		}
 	}

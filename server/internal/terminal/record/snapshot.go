@@ -97,7 +97,8 @@ func (q Query) Check() error {
 	return nil
 }
 
-// A State is a Snapshot with what it takes to narrow it. Each of its commands has one output zone.
+// A State is a Snapshot with what it takes to narrow it. Each of its commands has one output zone,
+// whose text is the command's output; Narrow fills that in, so that it need not travel twice.
 type State struct {
 	Snapshot
 	// Top is the number of the screen's first row.
@@ -131,7 +132,33 @@ func (s State) Narrow(q Query) State {
 	default:
 		s.ScrollbackText, s.Commands, s.CwdHistory = nil, nil, nil
 	}
-	s.Zones, s.Commands, s.CwdHistory = listed(s.Zones[from:]), listed(s.Commands), listed(s.CwdHistory)
+	s.Zones, s.Commands, s.CwdHistory = listed(s.Zones[from:]), listed(slices.Clone(s.Commands)), listed(s.CwdHistory)
+	s.fillOutputs()
+	return s
+}
+
+func (s State) fillOutputs() {
+	next := len(s.Commands) - 1
+	if s.Running {
+		next++
+	}
+	for _, zone := range slices.Backward(s.Zones) {
+		if zone.Type != OutputZone || next < 0 {
+			continue
+		}
+		if next < len(s.Commands) {
+			s.Commands[next].Output = orNull(zone.Text)
+		}
+		next--
+	}
+}
+
+// Packed returns the state without what Narrow can restore.
+func (s State) Packed() State {
+	s.Commands = slices.Clone(s.Commands)
+	for i := range s.Commands {
+		s.Commands[i].Output = nil
+	}
 	return s
 }
 
