@@ -75,7 +75,7 @@ func TestEntries(t *testing.T) {
 		"other lines do not":   {func(d *desk) { d.retype("a", "1", "7"); d.retype("a", "2", "8") }, "a:1>7|a:2>8"},
 		"other files do not":   {func(d *desk) { d.paste("a", "1", "7"); d.paste("b", "1", "8"); d.paste("a", "7", "9") }, "a:1>7|b:1>8|a:7>9"},
 		"a pause splits":       {func(d *desk) { d.paste("a", "1", "7"); d.now = d.now.Add(time.Minute); d.paste("a", "7", "8") }, "a:1>7|a:7>8"},
-		"an accept is its own": {func(d *desk) { d.paste("a", "1", "7"); d.accept("a", "red", "x") }, "a:1>7|a:red>x accepted"},
+		"an accept is its own": {func(d *desk) { d.paste("b", "1", "7"); d.accept("b", "red", "x") }, "b:1>7|b:red>x accepted"},
 		"ghost text is typing": {func(d *desk) { d.retype("a", "red", "pi"); d.accept("a", "pi", "pink") }, "a:red>pink"},
 		"undo cancels":         {func(d *desk) { d.paste("a", "2", "8"); d.retype("a", "red", "x"); d.paste("a", "x", "red") }, "a:2>8"},
 		"undo cancels in turn": {func(d *desk) {

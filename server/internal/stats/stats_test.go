@@ -79,10 +79,14 @@ func TestLatencyPercentiles(t *testing.T) {
 	}
 }
 
-func TestCountsAreSavedUnaskedButNotAtOnce(t *testing.T) {
+func TestCountsAreSavedOnceTypingRests(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := t.TempDir()
-		stats.New(dir, zerolog.Nop()).Record("fim", shownAfter(0))
+		store := stats.New(dir, zerolog.Nop())
+		for range 60 {
+			store.Record("fim", shownAfter(0))
+			time.Sleep(time.Second)
+		}
 		synctest.Wait()
 		if rows := rowsIn(t, dir); len(rows) != 0 {
 			t.Errorf("written on the typing path: %+v", rows)

@@ -12,7 +12,7 @@ import (
 // SaveMethod is the request that has a daemon write its counts now.
 const SaveMethod = "snek/saveStats"
 
-// saveDelay is how long counts gather in memory before they are written.
+// saveDelay is how long suggestions must rest before counts are written, so that typing touches no file.
 const saveDelay = 3 * time.Second
 
 // A Store gathers one daemon's counts and adds them to the shared file. The nil Store counts nothing.
@@ -44,6 +44,7 @@ func (s *Store) Record(provider string, report engine.Report) {
 	if s.timer == nil {
 		s.timer = time.AfterFunc(saveDelay, func() { _ = s.Save() })
 	}
+	s.timer.Reset(saveDelay)
 }
 
 // Save writes the counts so far. After an error, which it also logs, they are kept for the next try.
