@@ -36,8 +36,8 @@ M.by_root = {}
 M.handlers = {}
 
 --- Runs when a connection is lost, and again, with true, when it is time to make another.
----@type fun(retry: boolean)
-M.on_change = function() end
+---@type fun(retry: boolean)?
+M.on_change = nil
 
 M.handlers["window/showMessage"] = function(params)
   notice.warn(params.message)
@@ -68,7 +68,9 @@ function Client:fail(problem, lasting)
   if self.failures <= FAILURES_BEFORE_NOTICE and not lasting then
     vim.defer_fn(function()
       self.retry_at = 0
-      M.on_change(true)
+      if M.on_change then
+        M.on_change(true)
+      end
     end, pause)
   end
 end
@@ -97,6 +99,7 @@ function Client:connect()
         M.handlers[method](params, self)
       end
     end,
+    server_request = function() end,
     on_error = function() end,
     on_exit = vim.schedule_wrap(function()
       if self.epoch ~= epoch or not self.rpc or vim.v.exiting ~= vim.NIL then
@@ -110,7 +113,9 @@ function Client:connect()
       else
         self:fail("the daemon keeps stopping; see :checkhealth snek")
       end
-      M.on_change(false)
+      if M.on_change then
+        M.on_change(false)
+      end
     end),
   })
   if not started then

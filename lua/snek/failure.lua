@@ -24,8 +24,8 @@ local M = {}
 local failure
 
 --- Runs when a new failure arrives.
----@type fun()
-M.on_arrival = function() end
+---@type fun()?
+M.on_arrival = nil
 
 --- Returns the place on offer now.
 ---@return snek.Target?
@@ -103,7 +103,9 @@ client.handlers["snek/failure"] = function(params, from)
   else
     return
   end
-  M.on_arrival()
+  if M.on_arrival then
+    M.on_arrival()
+  end
 end
 
 return M

@@ -43,7 +43,8 @@ function M.finish()
   if #accepts == 0 then
     return
   end
-  local name, recorded = vim.v.event.regname, vim.v.event.regcontents --[[@as string]]
+  local name = vim.v.event.regname --[[@as string]]
+  local recorded = vim.v.event.regcontents --[[@as string]]
   local rewritten, from = {}, 1
   for _, accept in ipairs(accepts) do
     local first, last = 0, 0 ---@type integer?, integer?

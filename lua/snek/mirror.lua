@@ -29,8 +29,8 @@ Mirror.__index = Mirror
 M.by_buffer = {}
 
 --- Runs, under textlock, when any mirrored buffer changes.
----@type fun()
-M.on_change = function() end
+---@type fun()?
+M.on_change = nil
 
 -- Versions never repeat, so an answer for a closed file cannot fit a reopened one.
 local last_version = 0
@@ -70,7 +70,9 @@ end
 ---@private
 function Mirror:touch()
   self.changed = true
-  M.on_change()
+  if M.on_change then
+    M.on_change()
+  end
 end
 
 ---@private

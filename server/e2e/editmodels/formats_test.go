@@ -34,7 +34,7 @@ func TestAFailedReplyIsNoEdit(t *testing.T) {
 	each(t, dialects, func(t *testing.T, d dialect) {
 		box, model := d.start(t, nil)
 		b := open(t, connect(box, nil), "main.py", source)
-		half := source[:strings.Index(source, "+ tax")]
+		half, _, _ := strings.Cut(source, "+ tax")
 		for name, reply := range map[string]mockmodel.Reply{
 			"429":          {Status: http.StatusTooManyRequests},
 			"500":          {Status: http.StatusInternalServerError},
@@ -73,7 +73,8 @@ func TestLinesThatAreNotReturnedStay(t *testing.T) {
 		for _, finish := range []string{"length", "stop"} {
 			for _, end := range []string{"    gross =", "+ tax", ", 0.2))"} {
 				model.Handle(func(mockmodel.Request) mockmodel.Reply {
-					reply := d.wrap(source, source[:strings.Index(source, end)])
+					returned, _, _ := strings.Cut(source, end)
+					reply := d.wrap(source, returned)
 					reply.Finish = finish
 					return reply
 				})

@@ -31,7 +31,7 @@ func settle(s *Settings, layers []*layer, env map[string]string) []Problem {
 	s.Provider, problems = mainBlock.resolve(main, &s.Model, env)
 	failed := s.Provider == builtin && main.provider != builtin && len(problems) > 0
 	s.Edit.Provider, s.Edit.Model.APIKey, s.Edit.Model.APIKeyEnv = "", "", ""
-	if edit.provider != "" && edit.provider != builtin && !(failed && edit.baseURL == "") {
+	if edit.provider != "" && edit.provider != builtin && (!failed || edit.baseURL != "") {
 		if main.provider == "" {
 			main.provider = s.Provider
 		}
