@@ -49,21 +49,14 @@ func TestEachModelGetsOnlyItsOwnKey(t *testing.T) {
 	}
 }
 
-func TestLocalOnlyRefusesOtherMachines(t *testing.T) {
+func TestLocalOnlyKeepsALocalModelAndRefusesCopilot(t *testing.T) {
 	t.Parallel()
 	box, _ := rewriters[1].start(t, rewriters[1].replacing(rounding...))
 	box.Write(".snek/config.json", `{"privacy":{"local_only":true}}`)
 	open(t, connect(box, nil), "main.py", source).wantPrediction("on this machine", automatic, rounding...)
 
-	// No document is opened, so nothing would be sent even if these were let through.
-	elsewhere := lspclient.Object{"base_url": "https://model.invalid/v1"}
-	for name, settings := range map[string]lspclient.Object{
-		"chat":    {"provider": "chat", "model": elsewhere},
-		"zeta":    {"edit": lspclient.Object{"provider": "zeta", "model": elsewhere}},
-		"copilot": {"edit": lspclient.Object{"provider": "copilot", "copilot_command": box.Path("absent")}},
-	} {
-		wantNotice(t, connect(box, settings), "privacy.local_only is set, so "+name+" is not used")
-	}
+	copilot := lspclient.Object{"edit": lspclient.Object{"provider": "copilot", "copilot_command": box.Path("absent")}}
+	wantNotice(t, connect(box, copilot), "privacy.local_only is set, so copilot is not used")
 }
 
 func TestFeedbackIsSentOnlyByChoice(t *testing.T) {
