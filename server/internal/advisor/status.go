@@ -31,7 +31,9 @@ type Status struct {
 // An outage is a provider's run of failures.
 type outage struct {
 	provider, cause string
-	announced       time.Time
+	// told is set once this outage has had its chance of a notice, and announced is when one was last given.
+	told      bool
+	announced time.Time
 }
 
 // Status returns the current status.
@@ -55,7 +57,7 @@ func (a *Advisor) status() Status {
 	return status
 }
 
-// noteResult follows a model's health. An outage gives one notice and one log line.
+// noteResult follows a model's health. An outage gives one notice and one log line; loading shows only in the status.
 func (a *Advisor) noteResult(name string, err error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -64,20 +66,22 @@ func (a *Advisor) noteResult(name string, err error) {
 	case errors.Is(err, model.ErrDryRun), errors.Is(err, predictedit.ErrNotAsked):
 		return
 	case err == nil && current.provider == name:
-		current.provider, current.cause = "", ""
+		*current = outage{announced: current.announced}
 		a.roster.log.Info().Str("provider", name).Msg("model is back")
 	case err == nil:
 		return
 	case current.provider == "":
 		current.provider, current.cause = name, err.Error()
 		a.roster.log.Warn().Str("provider", name).Err(err).Msg("model failed")
-		if time.Since(current.announced) > noticeGap {
-			current.announced, notice = time.Now(), current.cause
-		}
 	case errors.Is(err, model.ErrBackingOff) || current.cause == err.Error():
 		return
 	default:
 		current.provider, current.cause = name, err.Error()
+	}
+	if err != nil && !current.told && !errors.Is(err, model.ErrLoading) {
+		if current.told = true; time.Since(current.announced) > noticeGap {
+			current.announced, notice = time.Now(), current.cause
+		}
 	}
 	a.changed(a.status(), notice)
 }
