@@ -114,6 +114,22 @@ func TestEvalTypingComparesProviders(t *testing.T) {
 	wantText(t, wantFailure(t, b, "eval", "typing", "a.py"), "refused the connection")
 }
 
+func TestEvalTypingWithTheProjectHidesTheTypedFileAndExcludedOnes(t *testing.T) {
+	t.Parallel()
+	b := harness.New(t)
+	model := b.Model(mockmodel.Always(""))
+	b.Write("a.py", "def own_name(): pass\nx = divide_evenly(1)")
+	b.Write("lib.py", "def divide_evenly(FROM_LIB):\n    pass\n")
+	b.Write("hidden.py", "def divide_evenly(CANARY7):\n    pass\n")
+	b.Write(".snekignore", "hidden.py\n")
+	if b.Run("eval", "typing", "a.py"); model.Saw("FROM_LIB") {
+		t.Error("the project was used unasked")
+	}
+	if b.Run("eval", "typing", "a.py", "--project"); !model.Saw("FROM_LIB") || model.Saw("CANARY7") || model.Saw("divide_evenly(1)") {
+		t.Errorf("the model saw the definition: %v, the excluded file: %v", model.Saw("FROM_LIB"), model.Saw("CANARY7"))
+	}
+}
+
 func TestEvalCommitsScoresARenameAndSendsNoExcludedFile(t *testing.T) {
 	t.Parallel()
 	b := harness.New(t)

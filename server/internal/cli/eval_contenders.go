@@ -20,16 +20,17 @@ const providerFlagUsage = "compare these, each as PROVIDER or PROVIDER:MODEL, in
 
 // A contender is one row of a comparison.
 type contender struct {
-	label     string
-	settings  config.Settings
-	modelOnly bool
+	label string
+	playback.Setup
 }
 
 // contenders returns the built-in predictor, and each named or configured model alone and together with it.
 func (a *app) contenders(goal engine.Goal, named []string) ([]contender, error) {
-	all := []contender{{label: "builtin", settings: config.Defaults()}}
 	folder, env := session.Open(a.workspace(".")), endpoint.NewHello().Env
-	_, known := folder.Settings()
+	own, known := folder.Settings()
+	alone := config.Defaults()
+	alone.Privacy = own.Privacy
+	all := []contender{{"builtin", playback.Setup{Settings: alone}}}
 	if len(named) == 0 {
 		named = []string{""}
 	}
@@ -48,7 +49,8 @@ func (a *app) contenders(goal engine.Goal, named []string) ([]contender, error) 
 		}
 		if provider != "" && provider != "builtin" {
 			label := strings.TrimSuffix(provider+":"+model, ":")
-			all = append(all, contender{label, settings, true}, contender{label + " + builtin", settings, false})
+			all = append(all, contender{label, playback.Setup{Settings: settings, ModelOnly: true}},
+				contender{label + " + builtin", playback.Setup{Settings: settings}})
 		} else if name != "" && !strings.EqualFold(name, "builtin") {
 			return nil, errors.New("--provider " + name + " does not make this kind of suggestion")
 		}
@@ -78,7 +80,7 @@ func compare(cmd *cobra.Command, contenders []contender, unit string, play func(
 	bar := newProgressBar(cmd.ErrOrStderr(), unit)
 	defer bar.finish()
 	for _, c := range contenders {
-		editor, err := playback.NewEditor(cmd.Context(), c.settings, c.modelOnly)
+		editor, err := playback.NewEditor(cmd.Context(), c.Setup)
 		if err == nil {
 			err = play(c.label, editor, func(done, total int) { bar.show(c.label, done, total) })
 			editor.Close()

@@ -91,7 +91,7 @@ func (a *app) scoreLive(cmd *cobra.Command, providers []string, scenarios []scen
 	if err != nil {
 		return nil, err
 	}
-	contenders = append(contenders[:1], slices.DeleteFunc(contenders[1:], func(c contender) bool { return !c.modelOnly })...)
+	contenders = append(contenders[:1], slices.DeleteFunc(contenders[1:], func(c contender) bool { return !c.ModelOnly })...)
 	var results []scenario.Result
 	err = compare(cmd, contenders, "scenarios", func(label string, editor *playback.Editor, progress playback.Progress) error {
 		result, err := scenario.Live(cmd.Context(), editor, goal, scenarios, progress)

@@ -29,6 +29,7 @@ func (a *app) evalTypingCommand() *cobra.Command {
 	var providers []string
 	var name string
 	var sample int
+	var withProject bool
 	cmd := &cobra.Command{
 		Use: "typing TRACE", Short: "Score ghost text on recorded typing, or on retyping a file", Args: cobra.ExactArgs(1),
 		Long: "Score ghost text. TRACE is recorded typing (.json or .json.gz, in the format of josephg/editing-traces), " +
@@ -46,9 +47,19 @@ func (a *app) evalTypingCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			path = cmp.Or(name, path)
+			if withProject {
+				root, err := filepath.Abs(a.workspace("."))
+				if err != nil {
+					return err
+				}
+				for i := range contenders {
+					contenders[i].Project, contenders[i].Hidden = root, filepath.Base(path)
+				}
+			}
 			var rows []typingRow
 			err = compare(cmd, contenders, "characters", func(label string, editor *playback.Editor, progress playback.Progress) error {
-				score, err := editor.Typing(cmd.Context(), cmp.Or(name, path), trace, sample, progress)
+				score, err := editor.Typing(cmd.Context(), path, trace, sample, progress)
 				rows = append(rows, typingRow{label, score})
 				return err
 			})
@@ -61,6 +72,7 @@ func (a *app) evalTypingCommand() *cobra.Command {
 	cmd.Flags().StringSliceVar(&providers, "provider", nil, providerFlagUsage)
 	cmd.Flags().StringVar(&name, "name", "", "the name of the file that a recording types, which tells its language")
 	cmd.Flags().IntVar(&sample, "sample", 2000, "score about this many characters; 0 scores them all")
+	cmd.Flags().BoolVar(&withProject, "project", false, "let the providers draw on this workspace's other files")
 	return cmd
 }
 

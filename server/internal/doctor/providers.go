@@ -39,7 +39,7 @@ func Providers(ctx context.Context, settings config.Settings) []Finding {
 
 func try(ctx context.Context, check, name string, settings config.Settings, goal engine.Goal) Finding {
 	name = strings.TrimSpace(name)
-	editor, err := playback.NewEditor(ctx, settings, true)
+	editor, err := playback.NewEditor(ctx, playback.Setup{Settings: settings, ModelOnly: true})
 	if err != nil {
 		return finding(check, Error, "%s: %v", name, err)
 	}

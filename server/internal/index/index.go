@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	defaultMaxBytes = 40 << 20
+	defaultMaxBytes = 48 << 20
 	defaultDebounce = 200 * time.Millisecond
 )
 
@@ -24,7 +24,7 @@ const (
 type Options struct {
 	// Root is the workspace's absolute path.
 	Root string
-	// MaxBytes bounds the text that is held; 0 means 40 MiB. Searching it takes about half as much again.
+	// MaxBytes bounds the text that is held; 0 means 48 MiB. Searching it takes about half as much again.
 	MaxBytes int
 	// Debounce is the quiet time after which changes are read; 0 means 200 ms.
 	Debounce time.Duration
@@ -82,13 +82,25 @@ func (ix *Index) Rescan() {
 	}
 }
 
+// Build reads the workspace once, in place of Run.
+func (ix *Index) Build(ctx context.Context) {
+	watcher := watch.New(ix.options.Debounce)
+	defer watcher.Close()
+	ix.build(ctx, watcher)
+}
+
+func (ix *Index) build(ctx context.Context, watcher *watch.Watcher) *builder {
+	b := &builder{ix: ix, catalog: newCatalog(ix.options, watcher)}
+	ix.publish(ix.Snapshot(), Status{Building: true})
+	b.rescan(ctx)
+	return b
+}
+
 // Run builds the index and keeps it fresh until ctx ends. Call it once.
 func (ix *Index) Run(ctx context.Context) {
 	watcher := watch.New(ix.options.Debounce)
 	defer watcher.Close()
-	b := &builder{ix: ix, catalog: newCatalog(ix.options, watcher)}
-	ix.publish(ix.Snapshot(), Status{Building: true})
-	b.rescan(ctx)
+	b := ix.build(ctx, watcher)
 	for {
 		select {
 		case <-ctx.Done():

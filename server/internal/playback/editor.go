@@ -2,6 +2,7 @@
 package playback
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/url"
@@ -26,7 +27,17 @@ import (
 // loadingPatience is how long a model of snek's own may take to load.
 const loadingPatience = 2 * time.Minute
 
-// An Editor holds one file at a time, in an empty workspace where no provider can find the answers.
+// A Setup says what an Editor's providers have to work with.
+type Setup struct {
+	Settings config.Settings
+	// ModelOnly keeps the built-in predictors silent.
+	ModelOnly bool
+	// Project is the absolute path of a folder to index, or empty for none. Files named
+	// Hidden are left out of it, so that no provider can look the answers up.
+	Project, Hidden string
+}
+
+// An Editor holds one file at a time.
 type Editor struct {
 	root   string
 	host   *host
@@ -54,22 +65,22 @@ func (h *host) Predict(ctx context.Context, ask engine.Ask, early func(provider.
 	return prediction, err
 }
 
-// NewEditor returns an editor that lives until Close. With modelOnly, the built-in predictors stay silent.
-func NewEditor(ctx context.Context, settings config.Settings, modelOnly bool) (*Editor, error) {
-	root, err := os.MkdirTemp("", "snek-replay")
+// NewEditor returns an editor that lives until Close.
+func NewEditor(ctx context.Context, setup Setup) (*Editor, error) {
+	empty, err := os.MkdirTemp("", "snek-replay")
 	if err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	shared := advisor.Shared{
-		Root: root, Gate: privacy.NewGate(root), Index: index.New(index.Options{Root: root}), Pool: model.NewPool(), Log: zerolog.Nop(),
-	}
-	e := &Editor{root: root, host: &host{Advisor: advisor.New(ctx, shared, func(advisor.Status, string) {}), modelOnly: modelOnly}}
+	root, settings := cmp.Or(setup.Project, empty), setup.Settings
+	shared := advisor.Shared{Root: root, Gate: privacy.NewGate(root), Pool: model.NewPool(), Log: zerolog.Nop()}
+	shared.Index = buildIndex(ctx, shared, setup)
+	e := &Editor{root: root, host: &host{Advisor: advisor.New(ctx, shared, func(advisor.Status, string) {}), modelOnly: setup.ModelOnly}}
 	e.engine = engine.New(ctx, e.host, func(engine.Offer) {})
 	e.close = func() {
 		cancel()
 		shared.Pool.Close()
-		_ = os.RemoveAll(root)
+		_ = os.RemoveAll(empty)
 	}
 	settings.Privacy.Feedback = false // nobody saw these suggestions
 	policy, err := e.host.Configure(settings)
@@ -79,6 +90,19 @@ func NewEditor(ctx context.Context, settings config.Settings, modelOnly bool) (*
 	}
 	e.engine.Handle(engine.Event{Kind: engine.Configured, Policy: policy})
 	return e, nil
+}
+
+// buildIndex returns the project's index as it is now.
+func buildIndex(ctx context.Context, shared advisor.Shared, setup Setup) *index.Index {
+	filter := privacy.NewFilter(setup.Settings.Privacy.Exclude, setup.Settings.Privacy.Allow)
+	built := index.New(index.Options{
+		Root: shared.Root, MaxBytes: setup.Settings.Daemon.IndexMiB << 20,
+		Excludes: func(file string) bool {
+			return filepath.Base(file) == setup.Hidden || shared.Gate.Excludes(file, filter)
+		},
+	})
+	built.Build(ctx)
+	return built
 }
 
 // Close ends the editor's requests.
