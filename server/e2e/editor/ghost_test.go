@@ -70,6 +70,17 @@ func TestWhatFollowsAnAcceptIsFetchedAhead(t *testing.T) {
 	editor.WantGhost("print(total)")
 }
 
+func TestEnterIntoASuggestedLineLeavesTheLastWordToTheIndentScript(t *testing.T) {
+	editor, _ := edit(t, harness.Config{}, sum, "total = a + b‸\n  print(total)")
+	editor.Command("setlocal expandtab indentexpr=(v:lnum-1)*6")
+	offerSum(t, editor)
+	editor.Press("<Tab>")
+	editor.WantScreen("total = a + b\n  print(total)")
+	editor.Press("<CR>x")
+	editor.WantText("total = a + b\n      x‸")
+	editor.Want("vim.bo.indentexpr", "(v:lnum-1)*6")
+}
+
 func TestFirstWholeLineShowsWhileTheModelStillWrites(t *testing.T) {
 	editor, model := edit(t, harness.Config{})
 	rest := make(chan struct{})

@@ -57,14 +57,14 @@ func TestABufferCanBeTurnedOffAndOn(t *testing.T) {
 }
 
 func TestToggleTurnsEverythingOffAndOn(t *testing.T) {
-	editor, model := edit(t, harness.Config{}, sum)
+	editor, model := edit(t, harness.Config{}, sum, "count(‸items)")
 	offerSum(t, editor)
 	editor.Command("Snek toggle")
 	editor.WantGhost("")
 	wantSilence(t, editor, model)
 	editor.Do(`require("snek").toggle()`)
-	editor.Type("\ntotal = ")
-	editor.WantGhost("a + b")
+	editor.Type("\ncount(")
+	editor.WantGhost("items)")
 }
 
 func TestInsertModeCanBeTurnedOff(t *testing.T) {

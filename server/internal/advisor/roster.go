@@ -74,6 +74,7 @@ func (a *Advisor) Configure(settings config.Settings) (engine.Policy, error) {
 		policy[goal] = engine.ModelPolicy{
 			Present:  lanes[engine.Model].Provider != nil,
 			Local:    lanes[engine.Model].Local,
+			Warms:    lanes[engine.Model].Warms(),
 			Debounce: time.Duration(settings.Completion.DebounceMS) * time.Millisecond,
 		}
 	}

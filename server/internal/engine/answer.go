@@ -28,6 +28,10 @@ func (t *turn) takeAnswer(event Event) {
 }
 
 func (t *turn) takeBuiltin(prediction provider.Prediction) {
+	if t.offer.Lane == Builtin && t.offer.Goal == GhostText && t.offer.exists() {
+		// A confidence speaks of the next word only, so typing through an offer renews it.
+		t.offer.Prediction.Confidence = prediction.Confidence
+	}
 	if t.flights[Model].wanted() {
 		t.spare = prediction
 		if prediction.Confidence >= sure && !t.quest.Pulled && !t.quest.Manual && !t.offer.exists() {
@@ -100,7 +104,9 @@ func (t *turn) trackModel(event Event, got answer) {
 		return
 	}
 	if !event.Failed {
-		t.pace.latency[got.goal] = average(t.pace.latency[got.goal], t.now.Sub(current.starts))
+		if got.goal == NextEdit || got.view.Typing { // A warming prompt is cold, and says nothing of a key's wait.
+			t.pace.latency[got.goal] = average(t.pace.latency[got.goal], t.now.Sub(current.starts))
+		}
 		if !current.outdated && current.quest.Alternative == 0 {
 			t.cache = t.cache.with(got)
 		}

@@ -72,3 +72,13 @@ func (c cache) find(view View, goal Goal) (provider.Prediction, bool) {
 	}
 	return provider.Prediction{}, false
 }
+
+// endsNear reports whether the latest ghost text was asked for within warmReach of the view.
+func (c cache) endsNear(view View) bool {
+	for _, cached := range slices.Backward(c) {
+		if cached.goal == GhostText {
+			return cached.view.File.URI == view.File.URI && max(cached.view.Cursor-view.Cursor, view.Cursor-cached.view.Cursor) <= warmReach
+		}
+	}
+	return false
+}

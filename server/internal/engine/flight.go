@@ -13,6 +13,9 @@ const (
 	patience = 1500 * time.Millisecond
 	// paintTime keeps a built-in prefetch off the processor while the editor paints.
 	paintTime = 5 * time.Millisecond
+	// A server's cache is warmed once the cursor has rested for warmPause, over warmReach bytes from the last prompt.
+	warmPause = 500 * time.Millisecond
+	warmReach = 1024
 )
 
 // A flight is an Ask that has not finished. The zero flight is none.
@@ -101,4 +104,13 @@ func (t *turn) prefetch() {
 	if askBuiltin {
 		t.launch(Builtin, next, Quest{Goal: goal}, paintTime, &accept)
 	}
+}
+
+// warm has a server read the code at a new place before the user starts to type there.
+func (t *turn) warm() {
+	if !t.policy[GhostText].Warms || t.view.Typing || !t.view.AutoEdit || t.Phase() != Idle || t.cache.endsNear(t.view) {
+		return
+	}
+	t.launch(Model, t.view, Quest{Goal: GhostText}, warmPause, nil)
+	t.flights[Model].prefetch = true
 }

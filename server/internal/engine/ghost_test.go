@@ -222,6 +222,21 @@ func TestWhatFollowsAnAcceptIsPrefetched(t *testing.T) {
 	}
 }
 
+func TestAGuessThatIsNoLongerSureYieldsToTheModel(t *testing.T) {
+	w := typing(t, localModel, "‸\n")
+	guesses := func(s string, confidence float64) {
+		guess := w.ghost(builtin, s)
+		guess.Confidence = confidence
+		w.answer(builtin, engine.Event{Prediction: guess, Final: true})
+	}
+	w.keys("x")
+	guesses("= old", 0.9)
+	w.keys("=")
+	guesses(" old", 0.5)
+	w.says(model, "= new")
+	w.shows(" new")
+}
+
 func TestRivalsBetweenTheLanes(t *testing.T) {
 	for name, c := range map[string]struct {
 		confidence          float64

@@ -20,6 +20,8 @@ type ModelPolicy struct {
 	Present bool
 	// Local is set for a server on this machine, which costs nothing to ask.
 	Local bool
+	// Warms is set for a local server that caches prompts, which may be sent one before typing starts.
+	Warms bool
 	// Debounce is the wait after a key. A negative one adapts to the typist and the model.
 	Debounce time.Duration
 }

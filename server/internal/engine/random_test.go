@@ -114,7 +114,9 @@ func (m *monkey) act() {
 	case 12:
 		m.send(engine.Event{Kind: engine.Cycled, Step: 1 - 2*m.IntN(2)})
 	case 13:
-		anyModel := func() engine.ModelPolicy { return engine.ModelPolicy{Present: m.flip(), Local: m.flip(), Debounce: -1} }
+		anyModel := func() engine.ModelPolicy {
+			return engine.ModelPolicy{Present: m.flip(), Local: m.flip(), Warms: m.flip(), Debounce: -1}
+		}
 		m.unseen = m.IntN(5) == 0
 		m.send(engine.Event{Kind: engine.Configured, Policy: engine.Policy{anyModel(), anyModel()}})
 	default:

@@ -17,7 +17,7 @@ func (t *turn) noteEdit(event Event) {
 	t.pace.key(t.now)
 }
 
-// seekAfterMove asks only when the mode changed: moving about costs no request.
+// seekAfterMove looks for a suggestion only when the mode changed.
 func (t *turn) seekAfterMove(event Event) {
 	from := t.view
 	t.view = event.View
@@ -33,6 +33,7 @@ func (t *turn) seekAfterMove(event Event) {
 	case from.Cursor != t.view.Cursor && t.quest.Goal == GhostText:
 		t.abandon(event)
 	}
+	t.warm()
 }
 
 func (t *turn) seekOnDemand(event Event) {

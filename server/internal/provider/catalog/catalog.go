@@ -29,6 +29,12 @@ type Entry struct {
 	Note string
 }
 
+// Warms reports whether the provider's server is known to cache prompts, and costs nothing to ask.
+func (e Entry) Warms() bool {
+	_, isNative := e.Provider.(*ghost.Native)
+	return e.Local && (isNative || e.Name == Local)
+}
+
 type constructor func(*model.Client, config.Model, config.Completion) (p provider.Provider, note string, err error)
 
 // localServer is where llama.cpp's code completion presets listen.
