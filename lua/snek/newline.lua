@@ -47,7 +47,7 @@ end
 function M.paint()
   restore()
   require("snek.suggestion").refresh()
-  vim.cmd.redraw()
+  vim.api.nvim__redraw({ cursor = true, flush = true }) -- :redraw would leave the cursor behind.
 end
 
 --- Says what ghost text is on screen.
