@@ -16,7 +16,7 @@ func measureStartup(l *lab) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := box.WriteFile("start.py", newAuthor().statements(500, "\n")); err != nil {
+	if err := box.WriteFile("start.txt", newAuthor().statements(500, "\n")); err != nil {
 		return nil, err
 	}
 	var setup, cold, warm, with, without []float64
@@ -40,7 +40,7 @@ func measureStartup(l *lab) ([]row, error) {
 }
 
 func timeStart(l *lab, box *sandbox.Sandbox) (setup, connect float64, err error) {
-	editor, err := l.editor(box, timedSetup, "start.py")
+	editor, err := l.editor(box, timedSetup, "start.txt")
 	if err != nil {
 		return 0, 0, err
 	}
@@ -58,7 +58,7 @@ func timeStart(l *lab, box *sandbox.Sandbox) (setup, connect float64, err error)
 
 // processorTime counts the work that set-up defers, too.
 func processorTime(l *lab, box *sandbox.Sandbox, init string) (ms float64, err error) {
-	editor, err := l.editor(box, init, "start.py")
+	editor, err := l.editor(box, init, "start.txt")
 	if err != nil {
 		return 0, err
 	}
