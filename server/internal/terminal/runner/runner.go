@@ -2,6 +2,7 @@
 package runner
 
 import (
+	"errors"
 	"io"
 	"os"
 	"os/exec"
@@ -38,7 +39,7 @@ func windowSize() *unix.Winsize {
 // Run returns the program's exit status, or 128 plus the signal that ended it. A shell reads even
 // piped input from its terminal. Any other program gets a pipe or a file as it is, since a terminal would alter it.
 func Run(cmd *exec.Cmd, isShell bool, watcher Watcher) (int, error) {
-	master, slave, err := pty.Open()
+	master, slave, err := openTerminal()
 	if err != nil {
 		return 0, err
 	}
@@ -92,6 +93,21 @@ func Run(cmd *exec.Cmd, isShell bool, watcher Watcher) (int, error) {
 			return exitStatus(cmd), nil
 		}
 	}
+}
+
+// openTerminal returns a pseudo-terminal that Go's poller does not watch: a flood would wake that for every block.
+func openTerminal() (master, slave *os.File, err error) {
+	if master, slave, err = pty.Open(); err != nil {
+		return nil, nil, err
+	}
+	unwatched := func(file *os.File) *os.File {
+		defer file.Close()
+		fd, dupErr := unix.FcntlInt(file.Fd(), unix.F_DUPFD_CLOEXEC, 0)
+		err = errors.Join(err, dupErr)
+		return os.NewFile(uintptr(fd), file.Name())
+	}
+	master, slave = unwatched(master), unwatched(slave)
+	return master, slave, err
 }
 
 func exitStatus(cmd *exec.Cmd) int {
