@@ -51,6 +51,8 @@ type Advisor struct {
 	outage  outage
 	// gatherers holds one for each goal that has a model, once it has been needed.
 	gatherers [2]*gather.Gatherer
+	// slowUntil is how long the ghost-text server counts as slow to read a prompt.
+	slowUntil time.Time
 }
 
 type openFile struct {

@@ -3,12 +3,29 @@ package advisor
 import (
 	"net/url"
 	"slices"
+	"time"
 
 	"snek/server/internal/engine"
 	"snek/server/internal/gather"
 	"snek/server/internal/privacy"
 	"snek/server/internal/provider"
 )
+
+// A caching server that has said nothing after slowReading counts as slow for slowMemory.
+const (
+	slowReading = time.Second
+	slowMemory  = 10 * time.Minute
+)
+
+// timeReading starts the clock on a request to a caching server. Call heard at its first output, and at its end.
+func (a *Advisor) timeReading() (heard func()) {
+	timer := time.AfterFunc(slowReading, func() {
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		a.slowUntil = time.Now().Add(slowMemory)
+	})
+	return func() { timer.Stop() }
+}
 
 // Diagnosed takes what the editor's other servers say about an open file.
 func (a *Advisor) Diagnosed(uri string, diagnostics *gather.Diagnostics) {
@@ -95,6 +112,8 @@ func (a *Advisor) query(goal engine.Goal, req provider.Request) gather.Query {
 	}
 	if goal == engine.NextEdit {
 		query.Tokens = settings.Edit.Model.ContextTokens
+	} else {
+		query.Steady = time.Now().Before(a.slowUntil)
 	}
 	for _, file := range a.open {
 		if file.URI == req.File.URI {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"snek/server/internal/engine"
 	"snek/server/internal/index"
@@ -63,6 +64,42 @@ func TestTerminalOutputReachesOnlyAModelThatMayHaveIt(t *testing.T) {
 				if _, err := a.Predict(t.Context(), ask, nil); err != nil || strings.Contains(got.context, "broke") != c.want {
 					t.Errorf("goal %v, %+v: got %s, %v", goal, c, got.context, err)
 				}
+			}
+		}
+	})
+}
+
+// A dawdler is a provider that says nothing for a while.
+type dawdler time.Duration
+
+func (d dawdler) Predict(context.Context, provider.Request, func(provider.Prediction)) (provider.Prediction, error) {
+	time.Sleep(time.Duration(d))
+	return provider.Prediction{}, nil
+}
+
+func TestContextHoldsSteadyForAWhileAfterACachingServerWasSlow(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		root := t.TempDir()
+		a := New(t.Context(), Shared{Root: root, Gate: privacy.NewGate(root), Index: index.New(index.Options{})}, nil)
+		for _, c := range []struct {
+			name  string
+			takes time.Duration
+			then  time.Duration
+			want  bool
+		}{
+			{catalog.Local, slowReading / 2, time.Minute, false},
+			{"chat", 2 * slowReading, 0, false},
+			{catalog.Local, 2 * slowReading, time.Minute, true},
+			{catalog.Local, 0, slowMemory, false},
+		} {
+			a.roster.entries[engine.GhostText][engine.Model] = catalog.Entry{Name: c.name, Provider: dawdler(c.takes), Local: true}
+			_, err := a.Predict(t.Context(), engine.Ask{Lane: engine.Model}, nil)
+			time.Sleep(c.then)
+			a.mu.Lock()
+			steady := a.query(engine.GhostText, provider.Request{}).Steady
+			a.mu.Unlock()
+			if err != nil || steady != c.want {
+				t.Errorf("%+v: got %v, %v", c, steady, err)
 			}
 		}
 	})

@@ -34,7 +34,11 @@ func (a *Advisor) Predict(ctx context.Context, ask engine.Ask, early func(provid
 	if gatherer != nil {
 		req.Context = gatherer.Gather(ctx, query)
 	}
-	began := time.Now()
+	began, heard := time.Now(), func() {}
+	if ask.Quest.Goal == engine.GhostText && entry.Warms() {
+		heard = a.timeReading()
+	}
+	defer heard()
 	finish := func(prediction provider.Prediction) provider.Prediction {
 		// The engine knows the whole file, of which a model may have had only the start.
 		if prediction = vet(req, prediction); prediction.File == req.File {
@@ -42,7 +46,10 @@ func (a *Advisor) Predict(ctx context.Context, ask engine.Ask, early func(provid
 		}
 		return prediction
 	}
-	prediction, err := a.consult(ctx, entry, req, func(part provider.Prediction) { early(finish(part)) })
+	prediction, err := a.consult(ctx, entry, req, func(part provider.Prediction) {
+		heard()
+		early(finish(part))
+	})
 	if ask.Lane == engine.Model && ctx.Err() == nil {
 		log.Debug().Str("provider", entry.Name).Dur("ms", time.Since(began)).Err(err).Msg("model request")
 		a.noteResult(entry.Name, err)

@@ -29,8 +29,10 @@ type Gatherer struct {
 	mu sync.Mutex
 	// step is the current one, and used the last that a request had.
 	step, used *Step
-	slots      []slot
-	plan       *plan
+	// usedJobs are that request's.
+	usedJobs []*job
+	slots    []slot
+	plan     *plan
 }
 
 // A slot holds a source's latest job.
@@ -76,7 +78,8 @@ func (g *Gatherer) contextOf(p *plan) provider.Context {
 
 func (g *Gatherer) gather(ctx context.Context, q *Query, patience time.Duration) *plan {
 	found := make([]finding, len(g.rows))
-	for i, job := range g.start(q, maxQueued) {
+	jobs := g.start(q, maxQueued)
+	for i, job := range jobs {
 		if job != nil && await(ctx, job, patience) {
 			found[i].items = job.items
 		} else {
@@ -86,7 +89,7 @@ func (g *Gatherer) gather(ctx context.Context, q *Query, patience time.Duration)
 	limits := limits{room: prompt.ContextRoom(q.Tokens, q.Doc), language: q.Language}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.used = q.Step
+	g.used, g.usedJobs = q.Step, jobs
 	if g.plan == nil || g.plan.limits != limits || !slices.EqualFunc(g.plan.found, found, finding.equal) {
 		g.plan = newPlan(g.rows, found, limits)
 	}
@@ -117,6 +120,10 @@ func (g *Gatherer) start(q *Query, queue int) []*job {
 	jobs := make([]*job, len(g.rows))
 	for i, row := range g.rows {
 		slot := &g.slots[i]
+		if q.Steady && row.rank > lastUrgent && g.used == g.step {
+			jobs[i] = g.usedJobs[i]
+			continue
+		}
 		switch key := row.source.Key(q); {
 		case key == nil:
 		case slot.latest != nil && slot.latest.key == key:

@@ -81,3 +81,19 @@ func TestAStuckSourceCostsOneDeadline(t *testing.T) {
 		}
 	})
 }
+
+func TestASteadyQueryRenewsOnlyUrgentSourcesWithinAStep(t *testing.T) {
+	urgent, other := &slowSource{}, &slowSource{}
+	g := gathererOf(t, urgent, other)
+	g.rows[1].rank = lastUrgent + 1
+	for _, cursor := range []int{0, 1, 2, stepBytes, stepBytes + 1} {
+		query := queryAt(cursor)
+		query.Steady = true
+		if got := g.Gather(t.Context(), query); len(got.Snippets) != 2 {
+			t.Errorf("at %d: got %v", cursor, got.Snippets)
+		}
+	}
+	if urgent.calls.Load() != 5 || other.calls.Load() != 2 {
+		t.Errorf("the urgent source looked %d times, and the other %d", urgent.calls.Load(), other.calls.Load())
+	}
+}

@@ -43,6 +43,8 @@ type Query struct {
 	Tokens int
 	// ShareTerminal is set when the endpoint may see terminal output.
 	ShareTerminal bool
+	// Steady is set for a server that reads a changed prompt slowly. The less urgent sources then look once a Step.
+	Steady bool
 	// Step is set by the Gatherer.
 	Step *Step
 }

@@ -23,8 +23,12 @@ type Workspace struct {
 	Log      zerolog.Logger
 }
 
-// chosenByUser is the rank of the sources that are served before any share is given.
-const chosenByUser = 0
+const (
+	// chosenByUser is the rank of the sources that are served before any share is given.
+	chosenByUser = 0
+	// lastUrgent is the last rank whose news is worth a slow server's reading the whole prompt again.
+	lastUrgent = 2
+)
 
 // A row is a source with its claim on the budget.
 type row struct {
@@ -46,7 +50,7 @@ func New(ctx context.Context, w *Workspace, nextEdit bool) *Gatherer {
 		{"similar code", similar{library}, 7, 30},
 		{"scope", scope{}, 5, 20},
 		{"recent edits", recentEdits{w}, 6, 15},
-		{"terminal", failure{w.Terminals}, 2, 40},
+		{"terminal", failure{w.Terminals}, lastUrgent, 40},
 		{"definitions", &definitions{library: library}, 3, 45},
 		{"diagnostics", &diagnostics{}, 4, 20},
 	}
