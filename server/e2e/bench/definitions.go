@@ -17,10 +17,6 @@ const sampledCalls = 1000
 
 var corpora = flag.String("corpus", "", "comma-separated `folders` of Go or Python, for the definitions section")
 
-func init() {
-	sections = append(sections, section{"definitions", "how often a function of another file is in the prompt once its name is typed", measureDefinitions})
-}
-
 func measureDefinitions(l *lab) (rows []row, err error) {
 	if *corpora == "" {
 		fmt.Println("  skipped: give -corpus")

@@ -21,12 +21,16 @@ type section struct {
 }
 
 var sections = []section{
-	{"typing", "key to painted suggestion at 500 and 100,000 lines, with a mock model of 100 ms", measureTyping},
-	{"nextedit", "accept to the next stage painted, in a rename with no model, at 500 and 100,000 lines", measureNextEdit},
+	{"typing", "key to painted suggestion at 500 and 100,000 lines, with a mock model of 100 ms", atEachLength(measureTyping)},
+	{"nextedit", "accept to the next stage painted, in a rename with no model, at 500 and 100,000 lines", atEachLength(measureNextEdit)},
 	{"longline", "key echo on a 2 MB line", measureLongLine},
 	{"startup", "what the plugin adds to Neovim's start", measureStartup},
 	{"workspace", "memory and the built-in predictor, in a small project and in Go's standard library", measureWorkspace},
 	{"terminal", "100 MB of output through snek term run, beside script", measureTerminal},
+	{"sources", "the typing figures with every context source on and 200 pins, beside snek with none", atEachLength(measureSources)},
+	{"syscalls", "the daemon's use of files during 1,000 model requests, under strace", measureSyscalls},
+	{"stability", "how much of each prompt a server's cache has, while a recorded trace is typed", measureStability},
+	{"definitions", "how often a function of another file is in the prompt once its name is typed", measureDefinitions},
 }
 
 func main() {
@@ -36,7 +40,7 @@ func main() {
 	flag.Parse()
 	chosen, err := choose(*only)
 	if *rounds < 1 || flag.NArg() > 0 {
-		err = errors.New("give only -only and -rounds, with at least one round")
+		err = errors.New("give only flags, and at least one round")
 	}
 	if err == nil {
 		err = run(chosen, *rounds)
@@ -48,11 +52,11 @@ func main() {
 }
 
 func usage() {
-	fmt.Fprintln(os.Stderr, `Usage: make bench ARGS="[-only SECTIONS] [-rounds N]"`)
+	fmt.Fprintln(os.Stderr, `Usage: make bench ARGS="[-only SECTIONS] [-rounds N] [-trace FILE] [-corpus FOLDERS]"`)
 	flag.PrintDefaults()
 	fmt.Fprintln(os.Stderr, "Sections:")
 	for _, s := range sections {
-		fmt.Fprintf(os.Stderr, "  %-10s %s\n", s.name, s.about)
+		fmt.Fprintf(os.Stderr, "  %-12s %s\n", s.name, s.about)
 	}
 }
 

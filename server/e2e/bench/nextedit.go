@@ -12,18 +12,6 @@ import (
 // uses is how often each function uses its parameter: three lines apart, so each use is a stage.
 const uses = 6
 
-func measureNextEdit(l *lab) ([]row, error) {
-	var rows []row
-	for _, lines := range []int{500, 100_000} {
-		more, err := measureWalkIn(l, lines)
-		if err := errors.Join(err, l.close()); err != nil {
-			return nil, err
-		}
-		rows = append(rows, more...)
-	}
-	return rows, nil
-}
-
 // A rename is a function's parameter, the name that it gets, and the variable assigned at each use.
 type rename struct {
 	from, to string
@@ -45,7 +33,7 @@ func (r rename) previewed(use int) func(*nvimui.Frame) bool {
 	return func(f *nvimui.Frame) bool { return f.Contains(r.targets[use] + " = " + r.from + r.to) }
 }
 
-func measureWalkIn(l *lab, lines int) ([]row, error) {
+func measureNextEdit(l *lab, lines int) ([]row, error) {
 	writer, renames := newAuthor(), make([]rename, 1+l.rounds)
 	var functions strings.Builder
 	for i := range renames {

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"snek/server/e2e/sandbox"
-	"snek/server/internal/mockmodel"
 )
 
 const manyPins = 200
@@ -16,30 +15,9 @@ const manyPins = 200
 //go:embed sources.lua
 var withEverySource string
 
-func init() {
-	sections = append(sections, section{"sources", "the typing figures with every context source on and 200 pins, beside snek with none", measureSources})
-}
-
-func measureSources(l *lab) (rows []row, err error) {
-	for _, lines := range []int{500, 100_000} {
-		more, err := measureSourcesIn(l, lines)
-		if err := errors.Join(err, l.close()); err != nil {
-			return nil, err
-		}
-		rows = append(rows, more...)
-	}
-	return rows, nil
-}
-
-func measureSourcesIn(l *lab, lines int) ([]row, error) {
+func measureSources(l *lab, lines int) ([]row, error) {
 	writer := newAuthor()
-	passages := make([]passage, 1+l.rounds)
-	for i := range passages {
-		passages[i] = passage{writer.statement(), writer.statement()}
-	}
-	model := mockmodel.Start(func(request mockmodel.Request) mockmodel.Reply {
-		return mockmodel.Reply{Text: continuation(passages, request.BeforeCursor()), Delay: modelDelay}
-	})
+	passages, model := l.teachModel(writer)
 	defer model.Close()
 	typed := writer.statements(lines, "\n")
 	var boxes [2]*sandbox.Sandbox

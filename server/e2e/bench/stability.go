@@ -16,10 +16,6 @@ import (
 
 var tracePath = flag.String("trace", "", "a `file` of josephg/editing-traces, such as rustcode.json.gz, for the stability section")
 
-func init() {
-	sections = append(sections, section{"stability", "how much of each prompt a server's cache has, while a recorded trace is typed", measureStability})
-}
-
 // A trace is a recorded editing session. A patch is a position, a count of deleted characters and an inserted text.
 type trace struct {
 	StartContent, EndContent string

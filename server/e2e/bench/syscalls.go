@@ -16,10 +16,6 @@ import (
 
 const tracedRequests = 1000
 
-func init() {
-	sections = append(sections, section{"syscalls", "the daemon's use of files during 1,000 model requests, under strace", measureSyscalls})
-}
-
 var (
 	// fileUse matches a call that takes a path, or a descriptor that strace shows as one.
 	fileUse = regexp.MustCompile(`(?m)^\d+ +(\w+)\((?:AT_FDCWD|"|\d+</).*$`)

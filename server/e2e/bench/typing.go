@@ -35,27 +35,34 @@ type typingSamples struct {
 	chain []float64
 }
 
-func measureTyping(l *lab) ([]row, error) {
-	var rows []row
-	for _, lines := range []int{500, 100_000} {
-		more, err := measureTypingIn(l, lines)
-		if err := errors.Join(err, l.close()); err != nil {
-			return nil, err
+// atEachLength makes a section of a measurement that is taken in a short file and in a long one.
+func atEachLength(measure func(l *lab, lines int) ([]row, error)) func(*lab) ([]row, error) {
+	return func(l *lab) (rows []row, err error) {
+		for _, lines := range []int{500, 100_000} {
+			more, err := measure(l, lines)
+			if err := errors.Join(err, l.close()); err != nil {
+				return nil, err
+			}
+			rows = append(rows, more...)
 		}
-		rows = append(rows, more...)
+		return rows, nil
 	}
-	return rows, nil
 }
 
-func measureTypingIn(l *lab, lines int) ([]row, error) {
-	writer := newAuthor()
+// teachModel returns a passage for each round and one to warm up, and a mock that knows them.
+func (l *lab) teachModel(writer author) ([]passage, *mockmodel.Server) {
 	passages := make([]passage, 1+l.rounds)
 	for i := range passages {
 		passages[i] = passage{writer.statement(), writer.statement()}
 	}
-	model := mockmodel.Start(func(request mockmodel.Request) mockmodel.Reply {
+	return passages, mockmodel.Start(func(request mockmodel.Request) mockmodel.Reply {
 		return mockmodel.Reply{Text: continuation(passages, request.BeforeCursor()), Delay: modelDelay}
 	})
+}
+
+func measureTyping(l *lab, lines int) ([]row, error) {
+	writer := newAuthor()
+	passages, model := l.teachModel(writer)
 	defer model.Close()
 	box, err := l.sandbox()
 	if err != nil {
