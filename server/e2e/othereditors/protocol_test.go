@@ -97,6 +97,23 @@ func TestTheMenuNeverWaitsForTheModelAndGetsItsAnswerLater(t *testing.T) {
 	}
 }
 
+func TestVimsMenuGetsOneLine(t *testing.T) {
+	t.Parallel()
+	box := harness.New(t)
+	box.Model(harness.Knows("if re‸ady:\n    start()"))
+	for name, want := range map[string]string{"Vim": "ready:", "helix": "ready:\n    start()"} {
+		client := box.Dial()
+		harness.Check(t, client.Call("initialize", object{"clientInfo": object{"name": name}}, new(object)))
+		doc := client.Open("main.py", "if re‸\n")
+		harness.Becomes(t, name+"'s item", want, func() string {
+			if items := openMenu(t, client, doc).Items; len(items) > 0 {
+				return items[0].TextEdit.NewText
+			}
+			return ""
+		})
+	}
+}
+
 func span(line, from, to int) *lspclient.Range {
 	return &lspclient.Range{Start: lspclient.Position{Line: line, Character: from}, End: lspclient.Position{Line: line, Character: to}}
 }

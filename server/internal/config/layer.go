@@ -113,6 +113,7 @@ func (l *layer) readMember(path string, raw json.RawMessage) {
 	f, known := fieldAt(path)
 	switch {
 	case string(raw) == "null", path == "$schema":
+	case path == "editorinfo", path == "editorplugininfo": // Clients made for Copilot's server send these.
 	case path == "schema":
 		l.checkSchema(raw)
 	case !known:

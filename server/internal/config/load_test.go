@@ -184,3 +184,8 @@ func FuzzLayer(f *testing.F) {
 		}
 	})
 }
+
+func TestWhatACopilotClientSaysOfItselfIsNoSetting(t *testing.T) {
+	_, problems := setup{editor: `{"editorInfo":{"name":"neovim"},"editorPluginInfo":{"version":"1"}}`}.load(t)
+	checkProblems(t, problems)
+}

@@ -4,10 +4,10 @@ import (
 	"context"
 	"strings"
 	"time"
-	"unicode"
 
 	"snek/server/internal/engine"
 	"snek/server/internal/provider"
+	"snek/server/internal/text"
 )
 
 const (
@@ -70,13 +70,14 @@ func (e *editor) completion(params pullParams) (any, error) {
 
 // menuItems puts the word before the cursor in front of the ghost text, as menus filter by it.
 func (e *editor) menuItems(doc document, cursor int, ghost string) []menuItem {
+	if e.client.ClientInfo.Name == "Vim" {
+		ghost, _, _ = strings.Cut(ghost, "\n") // Its menu would insert a line break as a NUL.
+	}
 	if strings.TrimSpace(ghost) == "" {
 		return []menuItem{}
 	}
 	before := doc.Doc.Slice(cursor-maxWordBytes, cursor)
-	word := before[len(strings.TrimRightFunc(before, func(r rune) bool {
-		return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r)
-	})):]
+	word := before[len(strings.TrimRightFunc(before, text.IsWordRune)):]
 	whole := word + ghost
 	firstLine, _, several := strings.Cut(whole, "\n")
 	item := menuItem{
