@@ -105,10 +105,10 @@ func (a *Advisor) gatherer(goal engine.Goal) *gather.Gatherer {
 }
 
 func (a *Advisor) query(goal engine.Goal, req provider.Request) gather.Query {
-	settings := &a.roster.settings
+	settings, entry := &a.roster.settings, a.roster.entries[goal][engine.Model]
 	query := gather.Query{
 		History: req.History, Tokens: settings.Model.ContextTokens,
-		ShareTerminal: a.roster.entries[goal][engine.Model].Local || settings.Privacy.ShareTerminal,
+		ShareTerminal: entry.Provider == nil || entry.Local || settings.Privacy.ShareTerminal,
 	}
 	if goal == engine.NextEdit {
 		query.Tokens = settings.Edit.Model.ContextTokens

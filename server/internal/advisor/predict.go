@@ -124,7 +124,7 @@ func vet(req provider.Request, prediction provider.Prediction) provider.Predicti
 		}
 		end = edit.End
 	}
-	if prediction.Draft {
+	if prediction.Draft || len(prediction.Edits) == 0 {
 		return prediction
 	}
 	if req.ThisFileOnly && prediction.File.URI != req.File.URI {

@@ -62,5 +62,5 @@ func Session(ctx context.Context, folder session.Folder, rules config.Privacy) [
 	case snapshot.ID == "":
 		return []Finding{finding("session", OK, "none yet")}
 	}
-	return []Finding{finding("session", OK, "%q, with %d messages and %d pins", snapshot.Name, len(snapshot.Messages), len(snapshot.Pins))}
+	return []Finding{finding("session", OK, "%q (messages: %d, pins: %d)", snapshot.Name, len(snapshot.Messages), len(snapshot.Pins))}
 }
