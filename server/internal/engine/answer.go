@@ -2,7 +2,6 @@ package engine
 
 import (
 	"slices"
-	"strings"
 
 	"snek/server/internal/provider"
 )
@@ -64,7 +63,7 @@ func (t *turn) takeModel(event Event) {
 	}
 	prediction, applies := got.at(t.view)
 	t.declined = event.Final && !event.Failed && applies && prediction.Confidence == 0
-	if goal == GhostText && !t.quest.Manual && !t.offer.exists() && outbids(t.spare, prediction) {
+	if goal == GhostText && !t.quest.Manual && !t.offer.exists() && t.outbids(t.spare, prediction) {
 		prediction = provider.Prediction{}
 	}
 	switch {
@@ -85,12 +84,6 @@ func (t *turn) takeModel(event Event) {
 	default:
 		t.fallBack(t.spare)
 	}
-}
-
-// outbids reports whether the built-in answer is likelier than a different one from a model that gives its odds.
-func outbids(builtin, model provider.Prediction) bool {
-	return len(builtin.Edits) > 0 && len(model.Edits) > 0 && model.Confidence > 0 && builtin.Confidence > model.Confidence &&
-		!strings.HasPrefix(model.Edits[0].Text, builtin.Edits[0].Text)
 }
 
 // trackModel records the progress of the model's flight, and caches its end.
@@ -145,7 +138,7 @@ func (t *turn) present(lane Lane, prediction provider.Prediction, whole bool) bo
 		if lane == Model {
 			t.offer.Lane, t.offer.Prediction = lane, prediction
 		}
-	case old.Lane == Model || lane == Model && (old.Prediction.Confidence >= sure || outbids(old.Prediction, prediction)):
+	case old.Lane == Model || lane == Model && (old.Prediction.Confidence >= sure || t.outbids(old.Prediction, prediction)):
 		// Swapping rivals would flicker, so the later one is only an alternative.
 		if whole && old.Goal == GhostText && !old.continues(fresh) && !slices.Contains(old.choices(), fresh.ghost) {
 			t.offer.alternatives = append(slices.Clip(old.choices()), fresh.ghost)

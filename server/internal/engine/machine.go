@@ -82,6 +82,9 @@ type State struct {
 	ahead answer
 	// declined is set once the model has ended the quest without odds: with them, no text means "unsure".
 	declined bool
+	contest  contest
+	// lean is the log odds by which this user's typing has favoured the built-in predictor over the model.
+	lean float64
 	// unexamined is set from an edit until a next edit has been sought for it.
 	unexamined bool
 	cache      cache

@@ -2,8 +2,9 @@ package engine
 
 import (
 	"time"
-	"unicode"
 	"unicode/utf8"
+
+	"snek/server/internal/text"
 )
 
 func (t *turn) seekAfterEdit(event Event) {
@@ -15,6 +16,7 @@ func (t *turn) noteEdit(event Event) {
 	t.release()
 	t.view, t.unexamined = event.View, true
 	t.pace.key(t.now)
+	t.judge()
 }
 
 // seekAfterMove looks for a suggestion only when the mode changed.
@@ -148,6 +150,5 @@ func (t *turn) conclude() {
 func insideWord(view View) bool {
 	next, _ := utf8.DecodeRuneInString(view.File.Doc.Slice(view.Cursor, view.Cursor+utf8.UTFMax))
 	previous, _ := utf8.DecodeLastRuneInString(view.File.Doc.Slice(view.Cursor-utf8.UTFMax, view.Cursor))
-	isWord := func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
-	return isWord(previous) && isWord(next)
+	return text.IsWordRune(previous) && text.IsWordRune(next)
 }

@@ -3,7 +3,6 @@ package playback
 import (
 	"context"
 	"errors"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,8 +13,6 @@ import (
 
 // stretches is how many parts of a trace a sample is taken from. Each costs a model one cold prompt.
 const stretches = 4
-
-var firstWord = regexp.MustCompile(`^\s*(?:[\pL\pN_]+|[^\pL\pN_\s]+)`)
 
 // A TypingScore says how much ghost text spared a typist.
 type TypingScore struct {
@@ -114,7 +111,7 @@ func (t *typist) enter(ctx context.Context, at int, wanted string) error {
 
 // nextKey returns what the typist's next key inserts.
 func nextKey(ghost, wanted string) (inserted string, accepted bool) {
-	for _, part := range []string{ghost, firstWord.FindString(ghost)} {
+	for _, part := range []string{ghost, text.FirstWord(ghost)} {
 		if text.Weight(part) > 1 && strings.HasPrefix(wanted, part) {
 			return part, true
 		}
