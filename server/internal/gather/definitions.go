@@ -50,7 +50,7 @@ func (d *definitions) Key(q *Query) any {
 func focus(q *Query) string {
 	const longName = 64
 	after := q.Doc.Slice(q.Cursor, q.Cursor+longName)
-	return linesBefore(q.Doc, q.Cursor, focusBytes) + after[:len(after)-len(strings.TrimLeftFunc(after, index.IsWordRune))]
+	return linesBefore(q.Doc, q.Cursor, focusBytes) + after[:len(after)-len(strings.TrimLeftFunc(after, text.IsWordRune))]
 }
 
 func (d *definitions) Collect(_ context.Context, q *Query) []Item {

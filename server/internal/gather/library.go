@@ -119,17 +119,17 @@ type mention struct {
 
 // mentions returns the identifiers in s, the last first.
 func mentions(s string) (found []mention) {
-	isOther := func(r rune) bool { return !index.IsWordRune(r) }
+	isOther := func(r rune) bool { return !text.IsWordRune(r) }
 	for whole := s; ; {
 		s = strings.TrimRightFunc(s, isOther)
-		before := strings.TrimRightFunc(s, index.IsWordRune)
+		before := strings.TrimRightFunc(s, text.IsWordRune)
 		if s == "" {
 			return found
 		}
 		m := mention{name: s[len(before):], typing: len(s) == len(whole)}
 		m.called = !m.typing && strings.IndexByte("({<[", whole[len(s)]) >= 0
 		if owner := strings.TrimRight(before, ".:"); owner != before {
-			m.qualifier = owner[len(strings.TrimRightFunc(owner, index.IsWordRune)):]
+			m.qualifier = owner[len(strings.TrimRightFunc(owner, text.IsWordRune)):]
 		}
 		if s = before; len(m.name) > 1 && m.name[0] > '9' {
 			found = append(found, m)

@@ -11,6 +11,7 @@ import (
 
 	"snek/server/internal/index"
 	"snek/server/internal/provider/prompt"
+	"snek/server/internal/text"
 )
 
 const (
@@ -96,6 +97,6 @@ func rarePlaces(s *index.Snapshot, name string) iter.Seq[index.Place] {
 	}
 	return slices.Values(slices.DeleteFunc(places, func(p index.Place) bool {
 		next, _ := utf8.DecodeRuneInString(p.Text[p.Offset+len(name):])
-		return index.IsWordRune(next)
+		return text.IsWordRune(next)
 	}))
 }

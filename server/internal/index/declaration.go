@@ -3,6 +3,8 @@ package index
 import (
 	"slices"
 	"strings"
+
+	"snek/server/internal/text"
 )
 
 // Definitions are told by the shape of one line, so that every language gets them without a parser.
@@ -113,7 +115,7 @@ func (d Dialect) withoutKeyword(line string, topLevel bool) string {
 	if !d.typeFirst || open < 0 || strings.HasSuffix(line, ";") || strings.ContainsAny(line[:open], "=.+-|/?\"!") {
 		return ""
 	}
-	start := len(strings.TrimRightFunc(strings.TrimRight(line[:open], " "), IsWordRune))
+	start := len(strings.TrimRightFunc(strings.TrimRight(line[:open], " "), text.IsWordRune))
 	// Where the name starts an unindented line, its type is on the line above.
 	if !topLevel && !strings.Contains(line[:start], " ") {
 		return ""
@@ -123,7 +125,7 @@ func (d Dialect) withoutKeyword(line string, topLevel bool) string {
 
 // cutWord returns the word that starts s, and what follows it and any spaces.
 func cutWord(s string) (word, rest string) {
-	rest = strings.TrimLeftFunc(s, IsWordRune)
+	rest = strings.TrimLeftFunc(s, text.IsWordRune)
 	return s[:len(s)-len(rest)], strings.TrimLeft(rest, " \t")
 }
 
@@ -135,7 +137,7 @@ func startsWord(s string) bool {
 // unqualified drops the "M." of "M.name" and the "M:" of "M:name".
 func unqualified(s string) string {
 	for {
-		rest := strings.TrimLeftFunc(s, IsWordRune)
+		rest := strings.TrimLeftFunc(s, text.IsWordRune)
 		if rest == s || rest == "" || rest[0] != '.' && rest[0] != ':' || !startsWord(rest[1:]) {
 			return s
 		}

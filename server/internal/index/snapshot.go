@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"snek/server/internal/text"
 )
 
 // A Snapshot is an immutable, searchable set of files. Its strings share large
@@ -68,7 +70,7 @@ func (s *Snapshot) Places(words string) iter.Seq[Place] {
 		for _, seg := range s.segments {
 			for _, at := range seg.starting(words) {
 				after, found := strings.CutPrefix(seg.text[at:], words)
-				if next, _ := utf8.DecodeRuneInString(after); !found || IsWordRune(last) && IsWordRune(next) {
+				if next, _ := utf8.DecodeRuneInString(after); !found || text.IsWordRune(last) && text.IsWordRune(next) {
 					continue
 				}
 				if place, live := seg.place(at); live && !yield(place) {

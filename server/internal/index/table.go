@@ -4,8 +4,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"unicode"
-	"unicode/utf8"
+
+	"snek/server/internal/text"
 )
 
 // sortDepth is how many bytes of text order the words of a table.
@@ -50,19 +50,11 @@ func newTable(sources []source) *table {
 	return t
 }
 
-// IsWordRune reports whether r can be part of an identifier, in any language.
-func IsWordRune(r rune) bool {
-	if r < utf8.RuneSelf {
-		return r == '_' || 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9'
-	}
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
-}
-
 // eachIdentifier visits the start of every word that does not begin with a digit.
 func eachIdentifier(s string, visit func(at int)) {
 	inWord := false
 	for at, r := range s {
-		isWord := IsWordRune(r)
+		isWord := text.IsWordRune(r)
 		if isWord && !inWord && (r < '0' || r > '9') {
 			visit(at)
 		}

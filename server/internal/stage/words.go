@@ -19,7 +19,7 @@ func splitWords(line string) []string {
 		switch {
 		case combines(r):
 			continue
-		case r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r):
+		case text.IsWordRune(r):
 			class = name
 		case r == ' ' || r == '\t':
 			class = blank

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"snek/server/internal/text"
 )
 
 const (
@@ -120,6 +122,9 @@ func (c *composer) extend(o opening) (cuts []cut) {
 			// A guess may end inside its first line, but not inside a later one.
 			spans := strings.Contains(guess, "\n")
 			whole := !spans || !last && next.choices[0].symbol == newline
+			if whole && endsInALoop(guess) {
+				return
+			}
 			if whole && ch.symbol != newline && !c.layout.repeatsBelow(guess) {
 				cuts = append(cuts, cut{guess, chance, spans && c.corpus.innermost().position >= start})
 			}
@@ -134,6 +139,13 @@ func (c *composer) extend(o opening) (cuts []cut) {
 		}
 	})
 	return cuts
+}
+
+// endsInALoop reports whether a guess's last line says again what the one before it does.
+func endsInALoop(guess string) bool {
+	lines := strings.Split(guess, "\n")
+	last := len(lines) - 1
+	return last > 1 && text.Weight(lines[last]) > 0 && lines[last] == lines[last-1]
 }
 
 // partCuts returns the cuts inside an opening's word, where its rivals may still agree with it.

@@ -1,6 +1,10 @@
 package builtin
 
-import "strings"
+import (
+	"strings"
+
+	"snek/server/internal/text"
+)
 
 // The signs that bear on whether a guess will be of use.
 const (
@@ -36,7 +40,7 @@ func signsOf(g guess, l layout, run int) signVector {
 		spansLines:       indicator(strings.Contains(g.useful, "\n")),
 		midWord:          indicator(inWord),
 		afterOneLetter:   indicator(inWord && len(l.word) == 1),
-		usefulLength:     log(float32(1+keys(g.useful))) / 2,
+		usefulLength:     log(float32(1+text.Weight(g.useful))) / 2,
 		punctuationFirst: indicator(wordLength(strings.TrimSpace(g.text)) == 0),
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"snek/server/internal/text"
 )
 
 // A guess is a suggestion before it is judged worth showing.
@@ -13,16 +15,6 @@ type guess struct {
 	useful string
 	// chance is that of useful being right, and worth the keys it is expected to save.
 	chance, worth float32
-}
-
-// keys counts the characters that s spares typing. Editors supply most white space.
-func keys(s string) (n int) {
-	for _, r := range s {
-		if !unicode.IsSpace(r) {
-			n++
-		}
-	}
-	return n
 }
 
 // firstWord returns what accepting a word takes from s: a word, or a run of punctuation.
@@ -53,21 +45,21 @@ const (
 // one, and a guess that goes wrong later still gives its first word.
 func bestCut(cuts []cut, fewestKeys int) (best guess) {
 	for i, whole := range cuts {
-		if keys(whole.text) < fewestKeys {
+		if text.Weight(whole.text) < fewestKeys {
 			continue
 		}
 		g := guess{text: whole.text, useful: whole.text, chance: whole.chance}
 		word := firstWord(whole.text)
-		if keys(word) > 1 {
+		if text.Weight(word) > 1 {
 			for _, part := range cuts[:i+1] {
 				if part.text == word {
 					g.useful, g.chance = word, part.chance
 				}
 			}
 		}
-		g.worth = g.chance*float32(keys(g.useful)-1) + whole.chance*laterShare*float32(keys(whole.text)-keys(g.useful))
+		g.worth = g.chance*float32(text.Weight(g.useful)-1) + whole.chance*laterShare*float32(text.Weight(whole.text)-text.Weight(g.useful))
 		if g.useful != word {
-			g.worth = whole.chance * (1 + laterShare*float32(keys(whole.text)-2))
+			g.worth = whole.chance * (1 + laterShare*float32(text.Weight(whole.text)-2))
 		}
 		g.worth += whole.chance * float32(strings.Count(whole.text, "\n"))
 		g.worth -= missCost*(1-g.chance) + tailCost*(g.chance-whole.chance) + unclosedCost*indicator(whole.unclosed)

@@ -54,7 +54,7 @@ type learner struct {
 // admits decides whether to show a guess. One that goes on with the last stays, so that it does not flicker.
 func (l *learner) admits(t *trial, guess string, confidence float32) bool {
 	last := &l.showing
-	continues := last.uri == t.uri && last.cursor == t.cursor && keys(last.text) > 0 &&
+	continues := last.uri == t.uri && last.cursor == t.cursor && text.Weight(last.text) > 0 &&
 		(strings.HasPrefix(guess, last.text) || strings.HasPrefix(last.text, guess))
 	if !continues && confidence < l.bar {
 		guess = ""

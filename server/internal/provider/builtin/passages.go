@@ -99,8 +99,8 @@ func leadIn(doc text.Doc, offset int) string {
 func (s site) queries() (found []string) {
 	recent := s.before[max(0, len(s.before)-leadBytes):]
 	for rest := recent; len(found) < searches; {
-		rest = strings.TrimRightFunc(rest, func(r rune) bool { return !index.IsWordRune(r) })
-		if rest = strings.TrimRightFunc(rest, index.IsWordRune); rest == "" && len(recent) < len(s.before) {
+		rest = strings.TrimRightFunc(rest, func(r rune) bool { return !text.IsWordRune(r) })
+		if rest = strings.TrimRightFunc(rest, text.IsWordRune); rest == "" && len(recent) < len(s.before) {
 			break
 		}
 		if query := recent[len(rest):]; len(query) > 1 {

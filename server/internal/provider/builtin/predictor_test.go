@@ -100,6 +100,7 @@ func TestSuggestions(t *testing.T) {
 		"block":              {checks + "\tw, err := save()\n\tif e‸\n", "rr != nil {\n\t\treturn nil, err\n\t}"},
 		"deeper block":       {spaced + "  for {\n    w, err := save()\n    if e‸\n  }\n", "rr != nil {\n      return nil, err\n    }"},
 		"closed block":       {checks + "\tw, err := save()\n\tif err != nil {\n\t\tr‸\n\t}\n", "eturn nil, err"},
+		"no loop":            {strings.Repeat("store.commit()\n", 6) + "store.c‸\n", "ommit()\nstore.commit()"},
 		"closer follows":     {calls + "y = max(a‸);\n", "lpha, beta"},
 		"inner closer":       {numbered("x%d = outer(inner(one));\n", 5) + "y = outer(i‸);\n", "nner(one)"},
 		"suffix follows":     {calls + "y = m‸;\n", "ax(alpha, beta)"},

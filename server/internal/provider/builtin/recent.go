@@ -56,9 +56,9 @@ func (r *recent) changed(change text.Change) {
 		r.removed = trimCutEnd(r.removed[:maxRemembered])
 	}
 	r.file, r.offset, r.run = change.After, edit.Start, max(0, r.run-(edit.End-edit.Start))
-	if keys(edit.Text) > 0 {
+	if text.Weight(edit.Text) > 0 {
 		r.refused = ""
-	} else if keys(r.removed) > 0 {
+	} else if text.Weight(r.removed) > 0 {
 		r.refused = r.removed
 	}
 	if edit.Text != "" {
@@ -139,5 +139,5 @@ func (r *recent) refusedAt(uri string, offset int) string {
 // isBeside reports whether only a little white space parts a place from the last change.
 func (r *recent) isBeside(uri string, offset int) bool {
 	start, end := min(offset, r.offset), max(offset, r.offset)
-	return uri == r.file.URI && end-start <= leadBytes && keys(r.file.Doc.Slice(start, end)) == 0
+	return uri == r.file.URI && end-start <= leadBytes && text.Weight(r.file.Doc.Slice(start, end)) == 0
 }

@@ -5,12 +5,12 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"snek/server/internal/index"
+	"snek/server/internal/text"
 )
 
 // isWordRune leaves out the East Asian scripts, where each character is a token, for lack of spaces.
 func isWordRune(r rune) bool {
-	return index.IsWordRune(r) && (r < 0x2E80 || unicode.Is(unicode.Hangul, r))
+	return text.IsWordRune(r) && (r < 0x2E80 || unicode.Is(unicode.Hangul, r))
 }
 
 // asciiWord holds the bytes that are in words, and asciiMark those that are a token each.

@@ -65,7 +65,7 @@ func (g *gauge) cut(reply model.Reply) model.Reply {
 		return model.Reply{Text: kept, Cut: !strings.HasPrefix(g.unsure, "\n")}
 	}
 	if joinsWord(kept, g.unsure) {
-		kept = strings.TrimRightFunc(kept, isWordRune)
+		kept = strings.TrimRightFunc(kept, text.IsWordRune)
 	}
 	if text.Weight(kept) < 2 {
 		return model.Reply{} // accepting takes a key too
@@ -76,7 +76,5 @@ func (g *gauge) cut(reply model.Reply) model.Reply {
 func joinsWord(before, after string) bool {
 	last, _ := utf8.DecodeLastRuneInString(before)
 	first, _ := utf8.DecodeRuneInString(after)
-	return isWordRune(last) && isWordRune(first)
+	return text.IsWordRune(last) && text.IsWordRune(first)
 }
-
-func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }

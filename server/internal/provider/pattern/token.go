@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"snek/server/internal/index"
+	"snek/server/internal/text"
 )
 
 // A token is a word, an operator or one other character. White space is only the gap between tokens.
@@ -22,7 +22,7 @@ func tokenize(s string, base int) []token {
 	tokens := make([]token, 0, len(s)/3+1)
 	for at := 0; at < len(s); {
 		r, size := utf8.DecodeRuneInString(s[at:])
-		if index.IsWordRune(r) {
+		if text.IsWordRune(r) {
 			size = wordEnd(s, at) - at
 		}
 		for isOperator(s[at]) && at+size < len(s) && isOperator(s[at+size]) {
@@ -73,7 +73,7 @@ func skipSpaceBack(s string, at int) int {
 func wordStart(s string, at int) int {
 	for at > 0 {
 		r, size := utf8.DecodeLastRuneInString(s[:at])
-		if !index.IsWordRune(r) {
+		if !text.IsWordRune(r) {
 			break
 		}
 		at -= size
@@ -84,7 +84,7 @@ func wordStart(s string, at int) int {
 func wordEnd(s string, at int) int {
 	for at < len(s) {
 		r, size := utf8.DecodeRuneInString(s[at:])
-		if !index.IsWordRune(r) {
+		if !text.IsWordRune(r) {
 			break
 		}
 		at += size
@@ -94,7 +94,7 @@ func wordEnd(s string, at int) int {
 
 func isWord(s string) bool {
 	r, _ := utf8.DecodeRuneInString(s)
-	return s != "" && index.IsWordRune(r)
+	return s != "" && text.IsWordRune(r)
 }
 
 // isName reports whether a token can name something.
@@ -145,7 +145,7 @@ func isEdge(s string, at int) bool {
 		return true
 	}
 	previous, _ := utf8.DecodeLastRuneInString(s[:at])
-	return (!isWord(s[at:]) || !index.IsWordRune(previous)) && (!isOperator(s[at]) || !isOperator(s[at-1]))
+	return (!isWord(s[at:]) || !text.IsWordRune(previous)) && (!isOperator(s[at]) || !isOperator(s[at-1]))
 }
 
 func wordSet(words string) map[string]bool {
