@@ -165,6 +165,29 @@ func TestLiveInfill(t *testing.T) {
 	}
 }
 
+// The model cannot fill in or follow the chat prompt well, so for those two only the exchange is checked.
+func TestLiveOpenAIEndpoints(t *testing.T) {
+	needLive(t)
+	address := freeAddress(t)
+	launchLlama(t, address, "--ctx-size", "2048")
+	connect(t, "inline", address).want(habit+"price", " + tax")
+	b := harness.New(t)
+	b.Env["SNEK_API_BASE_URL"] = "http://" + address + "/v1"
+	b.Write(filepath.Join(b.Env["XDG_CONFIG_HOME"], "snek", "config.json"), `{"model": {"timeout_ms": 100000, "max_tokens": 16}}`)
+	b.Write("a.py", habit)
+	for _, name := range []string{"fim", "chat"} {
+		before := promptTokens(t, address)
+		b.Env["SNEK_PROVIDER"] = name
+		b.Run("complete", "a.py:7:9")
+		await(t, name+"'s prompt", func() error {
+			if promptTokens(t, address) == before {
+				return errors.New("the server has read nothing")
+			}
+			return nil
+		})
+	}
+}
+
 func TestLiveOllama(t *testing.T) {
 	needLive(t)
 	address, home := freeAddress(t), t.TempDir()
@@ -186,6 +209,8 @@ func TestLiveOllama(t *testing.T) {
 			t.Errorf("confidence: %v", got.Confidence)
 		}
 	}
+	// The default budget's worth of digits is more than the context that snek asks Ollama for.
+	connect(t, "ollama", address).want(strings.Repeat(dense, 5)+"price", " + tax")
 }
 
 func TestLiveLocalIsSharedAndRestarts(t *testing.T) {
