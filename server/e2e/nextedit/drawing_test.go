@@ -83,8 +83,9 @@ func TestLinesThatWrapPastTheWindowAreAppliedOnlyAsTheyAreSeen(t *testing.T) {
 	e.Press("G" + ask)
 	for text := e.Text(); !strings.Contains(text, "kappa"); {
 		e.Want(`require("snek").is_visible()`, "true")
-		e.Command("redraw")
-		seen := strings.Join(strings.Fields(e.Screen().Highlighted("SnekAddedLine")), "")
+		screen, err := e.Redraw()
+		harness.Check(t, err)
+		seen := strings.Join(strings.Fields(screen.Highlighted("SnekAddedLine")), "")
 		e.Press("<Tab>")
 		for line := range strings.Lines(e.Text()) {
 			if !strings.Contains(text, line) && !strings.Contains(seen, strings.Join(strings.Fields(line), "")) {

@@ -34,6 +34,7 @@ type Editor struct {
 	cmd      *exec.Cmd
 	endpoint *rpc.Endpoint
 	exited   chan struct{}
+	drawn    chan struct{}
 }
 
 // Start runs Neovim, with no swap or ShaDa file, and attaches to it. Neovim reads its
@@ -54,8 +55,11 @@ func Start(opts Options) (*Editor, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Editor{film: newFilm(), cmd: cmd, endpoint: endpoint, exited: make(chan struct{})}
+	e := &Editor{film: newFilm(), cmd: cmd, endpoint: endpoint, exited: make(chan struct{}), drawn: make(chan struct{}, 1)}
 	if err := endpoint.Register("redraw", newGrid(e.add).redraw); err != nil {
+		return nil, err
+	}
+	if err := endpoint.Register("drawn", func() { e.drawn <- struct{}{} }); err != nil {
 		return nil, err
 	}
 	if err := cmd.Start(); err != nil {
@@ -92,6 +96,20 @@ func (e *Editor) Call(method string, result any, args ...any) error {
 // Lua runs a chunk, which receives args as `...`.
 func (e *Editor) Lua(chunk string, result any, args ...any) error {
 	return e.Call("nvim_exec_lua", result, chunk, append([]any{}, args...))
+}
+
+// Redraw returns the screen as Neovim has it now. Screen may be older, because the answer to a call
+// can overtake the frames that were sent before it. A notification cannot.
+func (e *Editor) Redraw() (*Frame, error) {
+	if err := e.Lua(`vim.cmd.redraw() vim.rpcnotify(vim.api.nvim_list_uis()[1].chan, "drawn")`, nil); err != nil {
+		return nil, err
+	}
+	select {
+	case <-e.drawn:
+		return e.Screen(), nil
+	case <-time.After(callTimeout):
+		return nil, fmt.Errorf("no frame within %s", callTimeout)
+	}
 }
 
 // Press queues keys, in Neovim's notation, as one burst. It returns the time of sending and does
