@@ -122,7 +122,7 @@ func (c *composer) extend(o opening) (cuts []cut) {
 			// A guess may end inside its first line, but not inside a later one.
 			spans := strings.Contains(guess, "\n")
 			whole := !spans || !last && next.choices[0].symbol == newline
-			if whole && endsInALoop(guess) {
+			if spans && whole && endsInALoop(guess) {
 				return
 			}
 			if whole && ch.symbol != newline && !c.layout.repeatsBelow(guess) {

@@ -45,21 +45,24 @@ const (
 // one, and a guess that goes wrong later still gives its first word.
 func bestCut(cuts []cut, fewestKeys int) (best guess) {
 	for i, whole := range cuts {
-		if text.Weight(whole.text) < fewestKeys {
+		keys := text.Weight(whole.text)
+		if keys < fewestKeys {
 			continue
 		}
 		g := guess{text: whole.text, useful: whole.text, chance: whole.chance}
 		word := firstWord(whole.text)
-		if text.Weight(word) > 1 {
+		wordKeys := text.Weight(word)
+		if wordKeys > 1 {
 			for _, part := range cuts[:i+1] {
 				if part.text == word {
 					g.useful, g.chance = word, part.chance
 				}
 			}
 		}
-		g.worth = g.chance*float32(text.Weight(g.useful)-1) + whole.chance*laterShare*float32(text.Weight(whole.text)-text.Weight(g.useful))
-		if g.useful != word {
-			g.worth = whole.chance * (1 + laterShare*float32(text.Weight(whole.text)-2))
+		if g.useful == word {
+			g.worth = g.chance*float32(wordKeys-1) + whole.chance*laterShare*float32(keys-wordKeys)
+		} else {
+			g.worth = whole.chance * (1 + laterShare*float32(keys-2))
 		}
 		g.worth += whole.chance * float32(strings.Count(whole.text, "\n"))
 		g.worth -= missCost*(1-g.chance) + tailCost*(g.chance-whole.chance) + unclosedCost*indicator(whole.unclosed)
