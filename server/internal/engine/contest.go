@@ -23,6 +23,7 @@ type contest struct {
 }
 
 // outbids reports whether the built-in ghost text should stand, against that of a model that gives its odds.
+// Where their first words differ, it opens a contest for judge to end.
 func (t *turn) outbids(builtin, model provider.Prediction) bool {
 	if len(builtin.Edits) == 0 || len(model.Edits) == 0 || model.Confidence == 0 {
 		return false
@@ -50,7 +51,8 @@ func (t *turn) judge() {
 	if ok && len(typed) <= shared {
 		return
 	}
-	if t.contest = (contest{}); !ok {
+	t.contest = contest{}
+	if !ok {
 		return
 	}
 	expected := 1 / (1 + math.Exp(-c.margin))
