@@ -84,6 +84,7 @@ local function note_mark(event)
   local screen = terminal.recorder.screen
   table.insert(marks, {
     kind = number == "7" and number or rest:sub(1, 1),
+    number = number,
     payload = rest:sub(1, 4096),
     line = event.data.cursor[1],
     col = event.data.cursor[2],
@@ -158,10 +159,12 @@ end
 function M.start(group)
   ---@param events string|string[]
   ---@param callback fun(event: vim.api.keyset.create_autocmd.callback_args)
-  local function on(events, callback)
-    vim.api.nvim_create_autocmd(events, { group = group, callback = callback })
+  ---@param pattern? string
+  local function on(events, callback, pattern)
+    vim.api.nvim_create_autocmd(events, { group = group, pattern = pattern, callback = callback })
   end
   -- Neovim 0.11 drops the scrollback that arrives during TermOpen, so the work waits until after it.
+  -- A hook on every name provokes that loss more readily than one on term:// alone.
   local fresh = {}
   ---@param buf integer
   local function open_if_fresh(buf)
@@ -175,7 +178,7 @@ function M.start(group)
     vim.schedule(function()
       open_if_fresh(event.buf)
     end)
-  end)
+  end, "term://*")
   on("TermRequest", function(event)
     open_if_fresh(event.buf)
     note_mark(event)

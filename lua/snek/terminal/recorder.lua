@@ -6,6 +6,7 @@ local MAX_ZONES, MAX_ZONE_BYTES, MAX_MOVES = 3000, 768 * 1024, 100
 
 ---@class snek.Mark an operating system command, as it arrived
 ---@field kind string a prompt mark's letter, or 7 for a folder
+---@field number string
 ---@field payload string what follows the command's number
 ---@field line integer
 ---@field col integer
@@ -29,6 +30,7 @@ local MAX_ZONES, MAX_ZONE_BYTES, MAX_MOVES = 3000, 768 * 1024, 100
 ---@field private totals { zones: integer, commands: integer, bytes: integer }
 ---@field private last_row integer
 ---@field private open? snek.OpenZone
+---@field private unpaired? snek.Mark the last command's start, until its twin has come
 ---@field private prompt? { row: integer, text: string, top: integer } the last prompt's last row, which a clear changes
 local Recorder = {}
 Recorder.__index = Recorder
@@ -175,18 +177,33 @@ local bounds = { none = { "D", "A" }, prompt = { "A", "B" }, command = { "B", "C
 
 --- Takes one of the waiting marks, once the buffer shows the text before it. Neovim holds a mark back
 --- while it scrolls, and lets later ones pass it, so the one that is due goes first if it lies no further on.
+--- Of a command's two ends, the one that lies first counts.
 ---@param marks snek.Mark[]
 function Recorder:take_next(marks)
   local began, due = unpack(bounds[self.open and self.open.zone_type or "none"])
   local first, chosen = marks[1], 1
   for i, mark in ipairs(first.kind ~= began and first.kind ~= "7" and marks or {}) do
-    local below = mark.line + mark.dropped - first.line - first.dropped
-    if mark.kind == due and (below < 0 or below == 0 and mark.col <= first.col) then
-      chosen = i
+    local best = marks[chosen]
+    local below = mark.line + mark.dropped - best.line - best.dropped
+    local further = below ~= 0 and below or mark.col - best.col
+    if best.kind == due and (due ~= "D" or mark.kind == began) then
       break
+    elseif mark.kind == due and (further < 0 or further == 0 and best.kind ~= due) then
+      chosen = i
     end
   end
   self:take(table.remove(marks, chosen))
+end
+
+--- Reports whether a command's start repeats the last under the other number, and remembers it if not.
+---@private
+---@param start snek.Mark
+---@return boolean
+function Recorder:pair(start)
+  local first = self.unpaired
+  local is_twin = first ~= nil and first.number ~= start.number and first.payload == start.payload
+  self.unpaired = not is_twin and start or nil
+  return is_twin
 end
 
 --- Any mark may be missing or doubled.
@@ -196,6 +213,8 @@ function Recorder:take(mark)
   local kind, rest, open = mark.kind, mark.payload, self.open and self.open.zone_type
   if kind == "7" then
     return self:move(rest, mark.time)
+  elseif kind == "C" and self:pair(mark) and open ~= "output" then
+    return -- Neovim held it back until its command had ended.
   end
   local at, home = self:locate(mark)
   if home and open == "output" then

@@ -56,3 +56,45 @@ func TestNeovimFollowsAShellsMarks(t *testing.T) {
 		})
 	}
 }
+
+// fish 4 and snek both mark a command, and Neovim 0.11 can report the second pair after the next prompt.
+func TestNeovimCountsATwiceMarkedCommandOnce(t *testing.T) {
+	box := newBox(t)
+	const prompt = "\033]133;A\aready> \033]133;B\a"
+	run := func(line string) string {
+		return line + "\n\033]133;C;cmdline_url=" + line + "\aout\n\033]133;D;0\a" + prompt
+	}
+	const late = "\033]7633;C;cmdline_url=ls\a\033]7633;D;0\a"
+	box.Write("marks", prompt+run("ls")+late+run("ls")+late+run("last"))
+	editor := box.Edit(harness.Config{})
+	editor.Command("terminal sh")
+	editor.Press("icat marks<CR>")
+	s := await(t, box, "the last command ends", func(s record.Snapshot) bool {
+		return len(s.Commands) > 0 && record.Text(s.Commands[len(s.Commands)-1].Command) == "last"
+	})
+	if len(s.Commands) != 3 {
+		t.Fatalf("got %d commands, want 3", len(s.Commands))
+	}
+	for i, line := range []string{"ls", "ls", "last"} {
+		wantCommand(t, s.Commands[i], line, 0, "out")
+	}
+}
+
+// zsh ends a command before its end-of-line sign and again after it, and Neovim can report the second first.
+func TestNeovimEndsACommandAtTheEarlierOfItsEnds(t *testing.T) {
+	editor := newBox(t).Edit(harness.Config{})
+	editor.Want(`(function()
+		local buf = vim.api.nvim_create_buf(false, true)
+		vim.api.nvim_buf_set_lines(buf, 0, -1, false, { "two%", "ready>" })
+		local output
+		local recorder = require("snek.terminal.recorder").new(require("snek.terminal.screen").new(buf), "/", function(ended)
+			output = ended.command.output
+		end)
+		local function ending(line, col)
+			return { kind = "D", payload = "D;7", line = line, col = col, dropped = 0, time = 0 }
+		end
+		recorder:begin("output", { row = 0, col = 0 }, 0, "printf two")
+		recorder:take_next({ ending(2, 0), ending(1, 3) })
+		return output
+	end)()`, "two")
+}
