@@ -53,5 +53,9 @@ ollama=$(server ollama ollama 0.15.1) || skip "Ollama is missing, and so is a wa
 [ -f "$gguf" ] || [ -z "${SNEK_TEST_GGUF:-}" ] || die "SNEK_TEST_GGUF names no file: $gguf"
 [ -f "$gguf" ] || convert || skip "$hub_model could not be downloaded and converted"
 
+# The package also tests `snek doctor`, which tries the plugin.
+NVIM_BIN=$(any_nvim)
+export NVIM_BIN
+
 echo "testing with $(basename "$gguf")"
 CGO_ENABLED=0 go test -count=1 -timeout 8m ./server/e2e/models -llama "$llama" -ollama "$ollama" -gguf "$gguf" "$@"

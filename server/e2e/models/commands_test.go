@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"snek/server/e2e/harness"
+	"snek/server/e2e/sandbox"
 	"snek/server/internal/mockmodel"
 )
 
@@ -86,11 +87,7 @@ func TestDoctorNamesEachFixAndNoKey(t *testing.T) {
 func TestDoctorTriesThePlugin(t *testing.T) {
 	t.Parallel()
 	b := harness.New(t)
-	nvim := os.Getenv("NVIM_BIN")
-	if nvim == "" {
-		nvim = "nvim"
-	}
-	only(t, b, map[string]string{"nvim": nvim})
+	only(t, b, map[string]string{"nvim": sandbox.Neovim()})
 	wantText(t, b.Run("doctor"), "accepted a suggestion")
 	b.Write(filepath.Join(b.Plugin, "lua", "snek", "init.lua"), "error('broken')")
 	wantText(t, wantFailure(t, b, "doctor"), "the plugin does not load")
