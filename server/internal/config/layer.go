@@ -18,6 +18,8 @@ const (
 	// maxProblems bounds one layer's reports, and maxQuoted the key that each quotes.
 	maxProblems = 20
 	maxQuoted   = 60
+
+	editorSource = "editor options"
 )
 
 // A layer is what one source validly sets.
@@ -60,7 +62,7 @@ func fileLayer(read func(string) (json.RawMessage, error), path string, trusted 
 }
 
 func editorLayer(raw json.RawMessage) *layer {
-	l := &layer{source: "editor options", trusted: true}
+	l := &layer{source: editorSource, trusted: true}
 	switch raw = bytes.TrimSpace(raw); {
 	case len(raw) == 0:
 	case len(raw) > maxLayerSize:
@@ -113,7 +115,8 @@ func (l *layer) readMember(path string, raw json.RawMessage) {
 	f, known := fieldAt(path)
 	switch {
 	case string(raw) == "null", path == "$schema":
-	case path == "editorinfo", path == "editorplugininfo": // Clients made for Copilot's server send these.
+	case l.source == editorSource && (path == "editorinfo" || path == "editorplugininfo"):
+		// Clients made for Copilot's server send these.
 	case path == "schema":
 		l.checkSchema(raw)
 	case !known:

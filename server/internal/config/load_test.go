@@ -186,6 +186,9 @@ func FuzzLayer(f *testing.F) {
 }
 
 func TestWhatACopilotClientSaysOfItselfIsNoSetting(t *testing.T) {
-	_, problems := setup{editor: `{"editorInfo":{"name":"neovim"},"editorPluginInfo":{"version":"1"}}`}.load(t)
+	const info = `{"editorInfo":{"name":"neovim"},"editorPluginInfo":{"version":"1"}}`
+	_, problems := setup{editor: info}.load(t)
 	checkProblems(t, problems)
+	_, problems = setup{user: info}.load(t)
+	checkProblems(t, problems, "editorinfo", "editorplugininfo")
 }
