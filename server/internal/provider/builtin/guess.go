@@ -17,7 +17,8 @@ type guess struct {
 	chance, worth float32
 }
 
-// firstWord returns what accepting a word takes from s: a word, or a run of punctuation.
+// firstWord returns the first word or run of punctuation in s. Unlike text.FirstWord it ends a
+// word before Chinese or Japanese, as the cuts that it is matched against do.
 func firstWord(s string) string {
 	rest := strings.TrimLeftFunc(s, unicode.IsSpace)
 	if n := wordLength(rest); n > 0 {
