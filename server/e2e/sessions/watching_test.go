@@ -191,6 +191,45 @@ func TestAClonedRepositoryWaitsForTrust(t *testing.T) {
 	}
 }
 
+func TestPinsAndEndpointChangeTogether(t *testing.T) {
+	p := newProject(t)
+	theirs := mockmodel.Start(func(mockmodel.Request) mockmodel.Reply { return mockmodel.Reply{Text: "2"} })
+	defer theirs.Close()
+	p.Write(filepath.Join(p.Env["XDG_CONFIG_HOME"], "snek", "config.json"), fmt.Sprintf(`{"model":{"base_url":%q}}`, p.model.URL))
+	delete(p.Env, "SNEK_API_BASE_URL")
+	p.Write("../outside.txt", "CANARY_OUTSIDE\n")
+	p.Run("trust")
+	p.Run("context", "add", "../outside.txt")
+	p.Write(".snek/config.json", fmt.Sprintf(`{"model":{"base_url":%q}}`, theirs.URL))
+
+	// Editors are refreshed in turn, so with several of them some wait a while for their new settings.
+	editors := make([]editor, 6)
+	for i := range editors {
+		editors[i] = p.connect()
+	}
+	awaitAnswer := func(want string) {
+		harness.Eventually(t, "every editor is answered with "+want, func() bool {
+			answered := true
+			for range 10 {
+				for _, e := range editors {
+					e.doc.Type(" ")
+					answered = e.doc.Inline() == want && answered
+				}
+			}
+			return answered
+		})
+	}
+	for range 3 {
+		p.Run("trust", "--revoke")
+		awaitAnswer("1")
+		p.Run("trust")
+		awaitAnswer("2")
+	}
+	if p.model.Saw("CANARY") || !strings.Contains(theirs.Requests()[len(theirs.Requests())-1].Raw, "CANARY") {
+		t.Error("the pin must go to the trusted endpoint, and only there")
+	}
+}
+
 func TestSettingsBehindALinkWaitForTrust(t *testing.T) {
 	p := newProject(t)
 	p.Write("../elsewhere/config.json", `{"model":{"max_tokens":9}}`)

@@ -16,7 +16,6 @@ import (
 	"snek/server/internal/model"
 	"snek/server/internal/privacy"
 	"snek/server/internal/provider"
-	"snek/server/internal/session"
 	"snek/server/internal/stats"
 	"snek/server/internal/terminal"
 	"snek/server/internal/text"
@@ -29,8 +28,7 @@ type Shared struct {
 	Gate  *privacy.Gate
 	Index *index.Index
 	Pool  *model.Pool
-	// Sessions, Terminals and Stats may be nil.
-	Sessions  *session.Store
+	// Terminals and Stats may be nil.
 	Terminals *terminal.Registry
 	Stats     *stats.Store
 	Log       zerolog.Logger
@@ -42,6 +40,9 @@ type Advisor struct {
 	shared Shared
 	// changed gets each new status, with a notice when the user should be told.
 	changed func(status Status, notice string)
+
+	// held is locked for writing from Hold to its release. It is taken before mu.
+	held sync.RWMutex
 
 	// mu guards the fields below.
 	mu      sync.Mutex

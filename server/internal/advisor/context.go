@@ -97,7 +97,7 @@ func (a *Advisor) gatherer(goal engine.Goal) *gather.Gatherer {
 	if a.gatherers[goal] == nil {
 		shared, filter := a.shared, a.filter()
 		a.gatherers[goal] = gather.New(a.ctx, &gather.Workspace{
-			Root: shared.Root, Index: shared.Index, Sessions: shared.Sessions, Terminals: shared.Terminals, Log: shared.Log,
+			Root: shared.Root, Index: shared.Index, Session: a.roster.session, Terminals: shared.Terminals, Log: shared.Log,
 			Excludes: func(path string) bool { return shared.Gate.Excludes(path, filter) },
 		}, goal == engine.NextEdit)
 	}

@@ -37,9 +37,9 @@ func (a *Advisor) Explain(ctx context.Context, goal engine.Goal, file text.File,
 	entry := a.roster.entries[goal][engine.Model]
 	req, usable := a.request(engine.Ask{Lane: engine.Model, View: engine.View{File: file, Cursor: cursor}, Quest: engine.Quest{Manual: true}})
 	gatherer, query := a.gatherer(goal), a.query(goal, req)
+	p := Prompt{Provider: entry.Name, Budget: prompt.Bytes(query.Tokens), Problems: a.roster.session.Problems}
 	a.mu.Unlock()
 
-	p := Prompt{Provider: entry.Name, Budget: prompt.Bytes(query.Tokens), Problems: a.shared.Sessions.Snapshot().Problems}
 	if !usable {
 		p.Sources, p.Note = []gather.Part{}, "nothing is sent from the diff under a commit message"
 		return p, nil

@@ -19,6 +19,7 @@ import (
 
 // Predict implements engine.Host.
 func (a *Advisor) Predict(ctx context.Context, ask engine.Ask, early func(provider.Prediction)) (provider.Prediction, error) {
+	a.held.RLock()
 	a.mu.Lock()
 	entry, log := a.roster.entries[ask.Quest.Goal][ask.Lane], a.roster.log
 	req, usable := a.request(ask)
@@ -28,6 +29,10 @@ func (a *Advisor) Predict(ctx context.Context, ask engine.Ask, early func(provid
 		gatherer, query = a.gatherer(ask.Quest.Goal), a.query(ask.Quest.Goal, req)
 	}
 	a.mu.Unlock()
+	a.held.RUnlock()
+	if err := ctx.Err(); err != nil {
+		return provider.Prediction{}, err
+	}
 	if entry.Provider == nil || !usable {
 		return provider.Prediction{}, nil
 	}

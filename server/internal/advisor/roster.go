@@ -14,6 +14,7 @@ import (
 	"snek/server/internal/provider/builtin"
 	"snek/server/internal/provider/catalog"
 	"snek/server/internal/provider/pattern"
+	"snek/server/internal/session"
 )
 
 const builtinName = "builtin"
@@ -22,6 +23,7 @@ const builtinName = "builtin"
 type roster struct {
 	entries  [2][2]catalog.Entry
 	settings config.Settings
+	session  session.Snapshot
 	log      zerolog.Logger
 	// endEdits ends the next-edit model's life.
 	endEdits context.CancelFunc
@@ -52,9 +54,16 @@ func (r *roster) leading(goal engine.Goal) (catalog.Entry, engine.Lane) {
 	return r.entries[goal][engine.Builtin], engine.Builtin
 }
 
-// Configure sets up the models that settings name, and returns how the engine
-// may use them. After an error the built-in predictor works alone.
-func (a *Advisor) Configure(settings config.Settings) (engine.Policy, error) {
+// Hold keeps predictions from starting until release is called, so that none takes its model
+// from one configuration and its files or pins from another.
+func (a *Advisor) Hold() (release func()) {
+	a.held.Lock()
+	return a.held.Unlock
+}
+
+// Configure sets up the models that settings name, to be given the active session, and returns
+// how the engine may use them. After an error the built-in predictor works alone.
+func (a *Advisor) Configure(settings config.Settings, active session.Snapshot) (engine.Policy, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	var entry catalog.Entry
@@ -65,7 +74,7 @@ func (a *Advisor) Configure(settings config.Settings) (engine.Policy, error) {
 	}
 	a.roster.entries[engine.GhostText][engine.Model] = entry
 	err = errors.Join(err, a.configureEdits(settings))
-	a.roster.settings = settings
+	a.roster.settings, a.roster.session = settings, active
 	if level, err := zerolog.ParseLevel(settings.LSP.LogLevel); err == nil {
 		a.roster.log = a.shared.Log.Level(level)
 	}

@@ -97,14 +97,14 @@ func (w *workspace) served(version string, methods map[string]lsp.Method) *lsp.W
 		Root: w.root, Version: version, Log: w.log, Gate: w.gate, Settings: w.settings, Methods: methods,
 		Shared: advisor.Shared{
 			Root: w.root, Gate: w.gate, Index: w.index, Pool: w.pool, Log: w.log,
-			Sessions: w.sessions, Terminals: w.terminals, Stats: w.stats,
+			Terminals: w.terminals, Stats: w.stats,
 		},
 	}
 }
 
 // settings merges an editor's settings, and takes from them those that concern the whole daemon.
 // It reads the disk first, so that a command that connects right after a write sees it.
-func (w *workspace) settings(env map[string]string, options json.RawMessage) (config.Settings, []config.Problem) {
+func (w *workspace) settings(env map[string]string, options json.RawMessage) (config.Settings, session.Snapshot, []config.Problem) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.rules.admit(env, options)
@@ -118,7 +118,7 @@ func (w *workspace) settings(env map[string]string, options json.RawMessage) (co
 		go w.index.Run(w.ctx)
 	}
 	w.started = true
-	return settings, append(problems, w.rules.sessionProblems()...)
+	return settings, *w.sessions.Snapshot(), append(problems, w.rules.sessionProblems()...)
 }
 
 // reload reads the rules again, and reports whether the editors must hear of it. The caller holds the lock.

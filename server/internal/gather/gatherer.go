@@ -72,7 +72,7 @@ func (g *Gatherer) Gather(ctx context.Context, q Query) provider.Context {
 
 func (g *Gatherer) contextOf(p *plan) provider.Context {
 	fitted := p.context
-	fitted.MaxTokens = g.workspace.Sessions.Snapshot().MaxTokens
+	fitted.MaxTokens = g.workspace.Session.MaxTokens
 	return fitted
 }
 

@@ -14,10 +14,10 @@ const reasonExcluded = "its file is excluded"
 // rules are the session's conventions. The newest is the most wanted.
 type rules struct{ *Workspace }
 
-func (r rules) Key(*Query) any { return r.Sessions.Snapshot() }
+func (r rules) Key(*Query) any { return r }
 
 func (r rules) Collect(_ context.Context, q *Query) (items []Item) {
-	for n, message := range slices.Backward(r.Sessions.Snapshot().Messages) {
+	for n, message := range slices.Backward(r.Session.Messages) {
 		text := maskedHead(message.Content, prompt.Bytes(q.Tokens))
 		items = append(items, Item{Role: message.Role, Order: n, Snippet: provider.Snippet{Text: text}})
 	}
@@ -27,11 +27,11 @@ func (r rules) Collect(_ context.Context, q *Query) (items []Item) {
 // pins are the session's pinned code. The newest is the most wanted.
 type pins struct{ *Workspace }
 
-func (p pins) Key(*Query) any { return p.Sessions.Snapshot() }
+func (p pins) Key(*Query) any { return p }
 
 func (p pins) Collect(_ context.Context, q *Query) []Item {
 	var items, withheld []Item
-	for n, pin := range slices.Backward(p.Sessions.Snapshot().Pins) {
+	for n, pin := range slices.Backward(p.Session.Pins) {
 		item := Item{Order: n, Snippet: provider.Snippet{Path: pin.Path, StartLine: pin.StartLine, EndLine: pin.EndLine}}
 		if p.Excludes(pin.Path) {
 			item.Withheld = reasonExcluded

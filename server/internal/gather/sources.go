@@ -16,7 +16,7 @@ type Workspace struct {
 	// Root is the absolute path.
 	Root      string
 	Index     *index.Index
-	Sessions  *session.Store
+	Session   session.Snapshot
 	Terminals *terminal.Registry
 	// Excludes judges a path relative to Root from memory. When its answers change, make a new Gatherer.
 	Excludes func(path string) bool

@@ -18,6 +18,7 @@ import (
 	"snek/server/internal/config"
 	"snek/server/internal/lsp/wire"
 	"snek/server/internal/privacy"
+	"snek/server/internal/session"
 )
 
 // lastReplies bounds the wait for open requests once the editor has closed its side.
@@ -31,7 +32,8 @@ type Workspace struct {
 	Gate    *privacy.Gate
 	Shared  advisor.Shared
 	// Settings merges the layers for an editor with this environment and these options.
-	Settings func(env map[string]string, options json.RawMessage) (config.Settings, []config.Problem)
+	// The session that it returns was read under the same trust.
+	Settings func(env map[string]string, options json.RawMessage) (config.Settings, session.Snapshot, []config.Problem)
 	// Methods are the daemon's own, which need no initialize.
 	Methods map[string]Method
 }

@@ -53,8 +53,10 @@ func newEditor(c *Connection, client initializeParams) *editor {
 
 // configure applies the current settings and exclusions.
 func (e *editor) configure() {
-	settings, faults := e.conn.workspace.Settings(e.conn.env, e.client.Options)
-	policy, err := e.advisor.Configure(settings)
+	settings, active, faults := e.conn.workspace.Settings(e.conn.env, e.client.Options)
+	release := e.advisor.Hold()
+	defer release()
+	policy, err := e.advisor.Configure(settings, active)
 	problems := []string{}
 	for _, fault := range faults {
 		problems = append(problems, fault.String())

@@ -21,6 +21,7 @@ import (
 	"snek/server/internal/model"
 	"snek/server/internal/privacy"
 	"snek/server/internal/provider"
+	"snek/server/internal/session"
 	"snek/server/internal/text"
 )
 
@@ -83,7 +84,7 @@ func NewEditor(ctx context.Context, setup Setup) (*Editor, error) {
 		_ = os.RemoveAll(empty)
 	}
 	settings.Privacy.Feedback = false // nobody saw these suggestions
-	policy, err := e.host.Configure(settings)
+	policy, err := e.host.Configure(settings, session.Snapshot{MaxTokens: session.DefaultMaxTokens})
 	if err != nil {
 		e.close()
 		return nil, err

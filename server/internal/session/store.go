@@ -38,13 +38,11 @@ func NewStore(gate *privacy.Gate) *Store { return &Store{pins: pinReader{gate: g
 
 var noSession = &Snapshot{MaxTokens: DefaultMaxTokens}
 
-// Snapshot returns the latest snapshot, from memory. It is never nil, even for a nil
-// Store, and stays the same pointer until something in it changes.
+// Snapshot returns the latest snapshot, from memory. It is never nil, and stays the
+// same pointer until something in it changes.
 func (s *Store) Snapshot() *Snapshot {
-	if s != nil {
-		if snapshot := s.snapshot.Load(); snapshot != nil {
-			return snapshot
-		}
+	if snapshot := s.snapshot.Load(); snapshot != nil {
+		return snapshot
 	}
 	return noSession
 }
