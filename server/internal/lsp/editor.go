@@ -68,17 +68,24 @@ func (e *editor) configure() {
 	e.delivery = settings.LSP
 	e.problems, e.filter = problems, privacy.NewFilter(settings.Privacy.Exclude, settings.Privacy.Allow)
 	for _, doc := range e.documents {
-		e.review(doc)
+		wasUsable := doc.usable()
+		if e.review(doc); wasUsable && !doc.usable() {
+			// A request that waits out its debounce would still send the file.
+			e.tellEngines(engine.Event{Kind: engine.Abandoned})
+		}
 	}
 	e.advisor.Reconsider()
-	event := engine.Event{Kind: engine.Configured, Policy: policy}
+	e.tellEngines(engine.Event{Kind: engine.Configured, Policy: policy})
+	if e.greeted {
+		e.announce(known)
+	}
+}
+
+func (e *editor) tellEngines(event engine.Event) {
 	e.push.Handle(event)
 	e.hints.engine.Handle(event)
 	for _, pull := range e.pull {
 		pull.Handle(event)
-	}
-	if e.greeted {
-		e.announce(known)
 	}
 }
 
