@@ -47,6 +47,18 @@ func always(reply mockmodel.Reply) mockmodel.Handler {
 	return func(mockmodel.Request) mockmodel.Reply { return reply }
 }
 
+// stalledRequest asks for a suggestion in main.py, and returns once a model that hangs has the request.
+func stalledRequest(t *testing.T, box *harness.Box, model *harness.Model) (*harness.Client, int64) {
+	t.Helper()
+	client := box.Dial().Greet(lspclient.Hello{Settings: lspclient.Object{"model": lspclient.Object{"timeout_ms": 120_000}}})
+	doc := client.Open("main.py", "total =")
+	doc.Type(" ")
+	id, err := client.RequestInlineCompletion(doc.URI, doc.Cursor)
+	harness.Check(t, err)
+	model.Asked("total = ")
+	return client, id
+}
+
 func want[T comparable](t *testing.T, what string, got, want T) {
 	t.Helper()
 	if got != want {

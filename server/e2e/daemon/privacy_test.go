@@ -104,12 +104,7 @@ func TestAClonedRepositoryCannotSetAnEndpointOrLiftAnExclusion(t *testing.T) {
 
 func TestANewExclusionEndsARequestForThatFile(t *testing.T) {
 	box, model := start(t, always(mockmodel.Reply{Hang: true}))
-	client := box.Dial().Greet(lspclient.Hello{Settings: lspclient.Object{"model": lspclient.Object{"timeout_ms": 120_000}}})
-	doc := client.Open("main.py", "total =")
-	doc.Type(" ")
-	id, err := client.RequestInlineCompletion(doc.URI, doc.Cursor)
-	harness.Check(t, err)
-	model.Asked("total = ")
+	client, id := stalledRequest(t, box, model)
 	box.Write(".snekignore", "main.py\n")
 	harness.Becomes(t, "model requests in flight", 0, func() int { return model.Counts().Active })
 	var items lspclient.Items

@@ -112,12 +112,7 @@ func TestBadNotificationsAreSurvived(t *testing.T) {
 
 func TestACancelledRequestIsAnsweredAtOnce(t *testing.T) {
 	box, model := start(t, always(mockmodel.Reply{Hang: true}))
-	client := box.Dial().Greet(lspclient.Hello{Settings: lspclient.Object{"model": lspclient.Object{"timeout_ms": 120_000}}})
-	doc := client.Open("main.py", "total =")
-	doc.Type(" ")
-	id, err := client.RequestInlineCompletion(doc.URI, doc.Cursor)
-	harness.Check(t, err)
-	model.Asked("total = ")
+	client, id := stalledRequest(t, box, model)
 	harness.Check(t, client.Notify("$/cancelRequest", lspclient.Object{"id": id}))
 	wantRefusal(t, client.Result(id, nil), requestCancelled)
 

@@ -27,7 +27,7 @@ func newProject(t testing.TB) project {
 		test.Parallel()
 	}
 	box := harness.New(t)
-	return project{box, t, box.Model(func(mockmodel.Request) mockmodel.Reply { return mockmodel.Reply{Text: "1"} })}
+	return project{box, t, box.Model(mockmodel.Always("1"))}
 }
 
 func (p project) git(args ...string) string {

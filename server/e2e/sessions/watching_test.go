@@ -158,12 +158,19 @@ func TestBrokenSettingsKeepTheLastGoodOnes(t *testing.T) {
 	e.wantSent(`"max_tokens":9,`)
 }
 
-func TestAClonedRepositoryWaitsForTrust(t *testing.T) {
-	p := newProject(t)
-	theirs := mockmodel.Start(func(mockmodel.Request) mockmodel.Reply { return mockmodel.Reply{Text: "2"} })
-	defer theirs.Close()
+// secondEndpoint starts a model that answers "2". It moves the user's own endpoint from the
+// environment to their settings file, which a trusted repository's settings can override.
+func (p project) secondEndpoint() *harness.Model {
+	p.t.Helper()
+	second := p.Model(mockmodel.Always("2"))
 	p.Write(filepath.Join(p.Env["XDG_CONFIG_HOME"], "snek", "config.json"), fmt.Sprintf(`{"model":{"base_url":%q}}`, p.model.URL))
 	delete(p.Env, "SNEK_API_BASE_URL")
+	return second
+}
+
+func TestAClonedRepositoryWaitsForTrust(t *testing.T) {
+	p := newProject(t)
+	theirs := p.secondEndpoint()
 	p.Write("../outside.txt", "CANARY_OUTSIDE\n")
 	p.Write(".env", "CANARY_SECRET\n")
 	harness.Check(t, os.Symlink("../outside.txt", p.Path("link.txt")))
@@ -193,10 +200,7 @@ func TestAClonedRepositoryWaitsForTrust(t *testing.T) {
 
 func TestPinsAndEndpointChangeTogether(t *testing.T) {
 	p := newProject(t)
-	theirs := mockmodel.Start(func(mockmodel.Request) mockmodel.Reply { return mockmodel.Reply{Text: "2"} })
-	defer theirs.Close()
-	p.Write(filepath.Join(p.Env["XDG_CONFIG_HOME"], "snek", "config.json"), fmt.Sprintf(`{"model":{"base_url":%q}}`, p.model.URL))
-	delete(p.Env, "SNEK_API_BASE_URL")
+	theirs := p.secondEndpoint()
 	p.Write("../outside.txt", "CANARY_OUTSIDE\n")
 	p.Run("trust")
 	p.Run("context", "add", "../outside.txt")
