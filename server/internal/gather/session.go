@@ -11,10 +11,13 @@ import (
 // reasonExcluded is why an excluded file's part is Withheld.
 const reasonExcluded = "its file is excluded"
 
+// sessionKey never changes, because a new session gets a new Gatherer.
+const sessionKey = "session"
+
 // rules are the session's conventions. The newest is the most wanted.
 type rules struct{ *Workspace }
 
-func (r rules) Key(*Query) any { return r }
+func (r rules) Key(*Query) any { return sessionKey }
 
 func (r rules) Collect(_ context.Context, q *Query) (items []Item) {
 	for n, message := range slices.Backward(r.Session.Messages) {
@@ -27,7 +30,7 @@ func (r rules) Collect(_ context.Context, q *Query) (items []Item) {
 // pins are the session's pinned code. The newest is the most wanted.
 type pins struct{ *Workspace }
 
-func (p pins) Key(*Query) any { return p }
+func (p pins) Key(*Query) any { return sessionKey }
 
 func (p pins) Collect(_ context.Context, q *Query) []Item {
 	var items, withheld []Item
