@@ -17,12 +17,10 @@ const statusline = `require("snek").statusline()`
 
 func TestStatuslineTellsReadyOffAndFailingApart(t *testing.T) {
 	editor, model := edit(t, harness.Config{})
-	ready := editor.Eval(statusline)
+	const ready = "snek fim"
+	editor.Want(statusline, ready)
 	editor.Command("Snek toggle")
-	off := editor.Eval(statusline)
-	if ready == "" || ready == off {
-		t.Fatalf("ready is %q and off is %q", ready, off)
-	}
+	editor.Want(statusline, "snek off")
 	editor.Command("Snek toggle")
 	editor.Want(statusline, ready)
 
@@ -31,10 +29,7 @@ func TestStatuslineTellsReadyOffAndFailingApart(t *testing.T) {
 	})
 	editor.Type("itotal = ")
 	harness.Eventually(t, "a notice", func() bool { return strings.Contains(editor.Messages(), "500") })
-	harness.Eventually(t, "the statusline shows the failure", func() bool {
-		failing := editor.Eval(statusline)
-		return failing != ready && failing != off && !strings.Contains(failing, "%{")
-	})
+	editor.Want(statusline, ready+" !")
 }
 
 func TestSnekStatusNamesTheProviderAndModel(t *testing.T) {
