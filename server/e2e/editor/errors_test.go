@@ -44,15 +44,12 @@ func TestAnOutageGivesOneNoticeAndMendsItself(t *testing.T) {
 
 	model.Handle(harness.Knows(sum))
 	editor.Type("\ntotal = ")
-	harness.Eventually(t, "the model's suggestion", func() bool {
-		if editor.Ghost() == "a + b" {
-			return true
-		}
-		if !model.Saw("total = ") || model.Counts().Active == 0 {
-			editor.Press("<BS><Space>")
-		}
-		return false
+	harness.Eventually(t, "a request after the pause", func() bool {
+		asked := model.Saw("total = ")
+		editor.Press("<BS><Space>")
+		return asked
 	})
+	editor.WantGhost("a + b")
 	wantOneNotice(t, editor, "snek")
 }
 
