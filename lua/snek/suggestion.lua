@@ -193,13 +193,13 @@ function failure.on_arrival()
   M.refresh()
 end
 
---- Tells whether a suggestion was made for a buffer as it is now, or is an edit to another file.
+--- Tells whether a suggestion was made for a buffer as it is now, or leads from it to another file.
 ---@param params table
 ---@param file snek.Mirror
 ---@return boolean
 local function is_fresh(params, file)
   if params.uri ~= file.uri then
-    return params.kind == "edit" and not file.changed
+    return params.from == file.uri and not file.changed
   end
   return params.version == file.version and not file.changed
 end

@@ -125,6 +125,13 @@ func (b *Box) Signal(signal syscall.Signal) int {
 	return pid
 }
 
+// SignalShim signals the sandbox's one shim.
+func (b *Box) SignalShim(signal syscall.Signal) {
+	b.t.Helper()
+	b.WantProcesses(sandbox.Shim, 1)
+	Check(b.t, syscall.Kill(b.Processes(sandbox.Shim)[0], signal))
+}
+
 // WantGone waits until a daemon has exited.
 func (b *Box) WantGone(pid int) {
 	b.t.Helper()

@@ -3,6 +3,7 @@ package nextedit_test
 import (
 	"net/http"
 	"strings"
+	"syscall"
 	"testing"
 
 	"snek/server/e2e/harness"
@@ -92,6 +93,27 @@ func TestAnAnswerForOneFileNeverAppliesToAnother(t *testing.T) {
 	if prompt := e.model.Requests()[1].Prompt(); !strings.Contains(prompt, "--- a/main.py") || strings.Contains(prompt, "--- a/twin.py") {
 		t.Errorf("the history is mislabelled:\n%s", prompt)
 	}
+}
+
+func TestAnEditThatArrivesAfterItsFileWasLeftIsNoJumpBack(t *testing.T) {
+	handler, release := harness.Held(t, replacing("price", "cost"))
+	e := withModel(t, "zeta-2", harness.Config{Text: orders, Setup: "manual = true"}, handler)
+	e.box.Write("twin.py", orders)
+	e.Press(ask)
+	harness.Eventually(t, "a request", func() bool { return e.model.Count() > 0 })
+
+	// The shim holds the edit back, and then the daemon cannot withdraw it.
+	e.box.SignalShim(syscall.SIGSTOP)
+	release()
+	harness.Eventually(t, "the edit is sent", func() bool { return strings.Contains(e.box.Run("status", "--json"), `"has-completion"`) })
+	e.Command("silent edit twin.py")
+	e.box.Signal(syscall.SIGSTOP)
+	e.box.SignalShim(syscall.SIGCONT)
+	e.wantNoPreview()
+
+	e.box.Signal(syscall.SIGCONT)
+	e.Press(ask)
+	e.wantPreview("-price +cost Tab ✓")
 }
 
 func TestWithNoEditTabInNormalModeGoesForwardInTheJumplist(t *testing.T) {

@@ -50,6 +50,14 @@ func (o Offer) numbered(id int) Offer {
 // Ghost returns the step's text when it is drawn as ghost text: an insertion at the cursor of a user who is typing.
 func (o Offer) Ghost() string { return o.ghost }
 
+// From returns the URI of the file that the user is in, if the offer is for another.
+func (o Offer) From() string {
+	if o.view.File.URI == o.File.URI {
+		return ""
+	}
+	return o.view.File.URI
+}
+
 // fits reports whether the offer is up to date in view.
 func (o Offer) fits(view View) bool {
 	return o.view.File == view.File && (o.ghost == "" || view.Typing && o.view.Cursor == view.Cursor)

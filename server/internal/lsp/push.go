@@ -84,6 +84,8 @@ type suggestion struct {
 	URI     string `json:"uri,omitempty"`
 	Path    string `json:"path,omitempty"`
 	Version int    `json:"version"`
+	// From is the file to show it in, when that is not URI.
+	From string `json:"from,omitempty"`
 	// Kind is "ghost" or "edit".
 	Kind   string          `json:"kind,omitempty"`
 	Manual bool            `json:"manual,omitempty"`
@@ -104,7 +106,10 @@ func (e *editor) show(offer engine.Offer) { e.conn.Notify("snek/suggestion", e.s
 
 func (e *editor) suggestionOf(offer engine.Offer) *suggestion {
 	file := offer.File
-	out := suggestion{ID: offer.ID, URI: file.URI, Path: file.Path, Version: file.Version, Manual: offer.Manual, Edits: []suggestedEdit{}}
+	out := suggestion{
+		ID: offer.ID, URI: file.URI, Path: file.Path, Version: file.Version,
+		From: offer.From(), Manual: offer.Manual, Edits: []suggestedEdit{},
+	}
 	for _, edit := range offer.Step {
 		out.Kind = "edit"
 		out.Edits = append(out.Edits, suggestedEdit{
