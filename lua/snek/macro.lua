@@ -36,6 +36,21 @@ local function paste_keys(text)
   )
 end
 
+--- Runs a callback once, ahead of the next key or as soon as Neovim is idle.
+---@param callback fun()
+local function before_next_key(callback)
+  local listener ---@type integer?
+  local function run()
+    if listener then
+      vim.on_key(nil, listener)
+      listener = nil
+      callback()
+    end
+  end
+  listener = vim.on_key(run)
+  vim.schedule(run)
+end
+
 function M.finish()
   local accepts = recording and recording.accepts or {}
   recording = nil
@@ -58,7 +73,7 @@ function M.finish()
   end
   table.insert(rewritten, recorded:sub(from))
   -- The register is written after this event.
-  vim.schedule(function()
+  before_next_key(function()
     local register = name:lower()
     local whole = vim.fn.getreg(register) --[[@as string]]
     if vim.endswith(whole, recorded) then

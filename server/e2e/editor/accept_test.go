@@ -118,9 +118,8 @@ func TestAMacroReplaysWhatWasOnScreen(t *testing.T) {
 	editor.Press("<Tab>")
 	editor.Type(" + 1")
 	editor.Press("<Esc>")
-	editor.Press("q")
 	model.Handle(harness.Knows("total = ‸something_else"))
-	editor.Press("j@q")
+	editor.Press("qj@q") // One burst leaves Neovim no idle moment before the replay.
 	editor.WantText("total = a + b + 1\ntotal = a + b + 1")
 }
 
