@@ -111,6 +111,7 @@ func TestNeovimsOwnInlineCompletion(t *testing.T) {
 		t.Skip("inline completion needs Neovim 0.12")
 	}
 	harness.Eventually(t, "the client attaches", holds("#vim.lsp.get_clients({ bufnr = 0 }) == 1"))
+	harness.Eventually(t, "Neovim listens for typing", holds(`#vim.api.nvim_get_autocmds({ event = "CursorMovedI", buffer = 0 }) > 0`))
 	_, err = editor.Press("iж😀 = ")
 	harness.Check(t, err)
 	harness.Eventually(t, "ghost text", func() bool { return strings.Contains(editor.Screen().String(), "= a + b") })
