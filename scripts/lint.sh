@@ -26,8 +26,13 @@ check_gofmt() {
   }
 }
 
+# Cached findings hold absolute paths, and their nolint comments are looked up there. So each
+# location of a checkout has a cache of its own.
 check_golangci_lint() {
-  CGO_ENABLED=0 golangci-lint run --allow-serial-runners ./...
+  local location
+  location=$(pwd -P | cksum | cut -d ' ' -f 1)
+  GOLANGCI_LINT_CACHE="$tools/golangci-cache/$location" CGO_ENABLED=0 \
+    golangci-lint run --allow-serial-runners ./...
 }
 
 # Not in the default list: it compiles every dependency a second time.
@@ -44,12 +49,16 @@ check_selene() {
   (cd .ci && selene --display-style quiet ../lua ../server)
 }
 
+# The report is printed only on failure, as its progress bars would bury the other checks' findings.
 check_lua_types() {
-  local nvim runtime
+  local nvim runtime report
   nvim=$(any_nvim) || return
   runtime=$("$nvim" --clean --headless -c 'lua io.write(vim.env.VIMRUNTIME)' -c quit)
-  VIMRUNTIME=$runtime lua-language-server --check lua --checklevel Warning --check_format pretty \
-    --configpath "$PWD/.luarc.json" --logpath "$tools/luals/log" --metapath "$tools/luals/meta"
+  report=$(VIMRUNTIME=$runtime lua-language-server --check lua --checklevel Warning --check_format pretty \
+    --configpath "$PWD/.luarc.json" --logpath "$tools/luals/log" --metapath "$tools/luals/meta") || {
+    echo "$report"
+    return 1
+  }
 }
 
 checks=("$@")
