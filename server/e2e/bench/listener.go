@@ -11,8 +11,8 @@ import (
 	"sync/atomic"
 
 	"snek/server/e2e/lspclient"
+	"snek/server/e2e/mockmodel"
 	"snek/server/e2e/sandbox"
-	"snek/server/internal/mockmodel"
 )
 
 // A listener is a plain LSP editor with a model that suggests nothing and keeps only its last prompt.

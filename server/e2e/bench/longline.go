@@ -4,7 +4,7 @@ import (
 	"errors"
 	"time"
 
-	"snek/server/internal/mockmodel"
+	"snek/server/e2e/mockmodel"
 )
 
 func measureLongLine(l *lab) ([]row, error) {

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"snek/server/e2e/harness"
+	"snek/server/e2e/mockmodel"
 	"snek/server/e2e/sandbox"
-	"snek/server/internal/mockmodel"
 )
 
 func wantContains(t *testing.T, text string, parts ...string) {

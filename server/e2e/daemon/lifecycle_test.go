@@ -9,8 +9,8 @@ import (
 
 	"snek/server/e2e/harness"
 	"snek/server/e2e/lspclient"
+	"snek/server/e2e/mockmodel"
 	"snek/server/e2e/sandbox"
-	"snek/server/internal/mockmodel"
 )
 
 func TestTenEditorsAtOnceShareOneDaemonWithTheirOwnSettings(t *testing.T) {

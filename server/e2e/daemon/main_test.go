@@ -8,7 +8,7 @@ import (
 
 	"snek/server/e2e/harness"
 	"snek/server/e2e/lspclient"
-	"snek/server/internal/mockmodel"
+	"snek/server/e2e/mockmodel"
 )
 
 func TestMain(m *testing.M) { harness.Main(m) }

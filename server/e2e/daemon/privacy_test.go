@@ -11,7 +11,7 @@ import (
 
 	"snek/server/e2e/harness"
 	"snek/server/e2e/lspclient"
-	"snek/server/internal/mockmodel"
+	"snek/server/e2e/mockmodel"
 )
 
 const madeUpKey = "made-up-key-4711"

@@ -7,8 +7,8 @@ import (
 
 	"snek/server/e2e/harness"
 	"snek/server/e2e/lspclient"
+	"snek/server/e2e/mockmodel"
 	"snek/server/e2e/sandbox"
-	"snek/server/internal/mockmodel"
 )
 
 func awaitError(t *testing.T, client *harness.Client) *lspclient.Error {

@@ -6,7 +6,7 @@ import (
 
 	"snek/server/e2e/harness"
 	"snek/server/e2e/lspclient"
-	"snek/server/internal/mockmodel"
+	"snek/server/e2e/mockmodel"
 )
 
 func at(line, character int) lspclient.Position {

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"snek/server/e2e/lspclient"
-	"snek/server/internal/mockmodel"
+	"snek/server/e2e/mockmodel"
 )
 
 var rounding = []string{"net + tax", "round(net + tax)", "def main():", "def main() -> None:"}

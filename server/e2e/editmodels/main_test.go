@@ -12,7 +12,7 @@ import (
 
 	"snek/server/e2e/harness"
 	"snek/server/e2e/lspclient"
-	"snek/server/internal/mockmodel"
+	"snek/server/e2e/mockmodel"
 	"snek/server/internal/text"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"snek/server/e2e/harness"
 	"snek/server/e2e/lspclient"
-	"snek/server/internal/mockmodel"
+	"snek/server/e2e/mockmodel"
 )
 
 // secret is made up. It is in two parts so that no scanner takes it for real.

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"snek/server/e2e/harness"
+	"snek/server/e2e/mockmodel"
 	"snek/server/e2e/sandbox"
-	"snek/server/internal/mockmodel"
 )
 
 // wantOneNotice checks that the message history is one line, which holds each of words.

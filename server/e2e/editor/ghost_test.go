@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"snek/server/e2e/harness"
-	"snek/server/internal/mockmodel"
+	"snek/server/e2e/mockmodel"
 )
 
 func TestBuiltinPredictorNeedsNoSettings(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"snek/server/e2e/harness"
+	"snek/server/e2e/mockmodel"
 	"snek/server/e2e/sandbox"
-	"snek/server/internal/mockmodel"
 )
 
 func TestEditorsShareOneDaemonThatLeavesAfterTheLast(t *testing.T) {

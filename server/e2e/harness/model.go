@@ -5,7 +5,7 @@ import (
 	"sync"
 	"testing"
 
-	"snek/server/internal/mockmodel"
+	"snek/server/e2e/mockmodel"
 )
 
 // Cursor marks the cursor in a test's text.

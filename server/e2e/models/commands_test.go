@@ -12,8 +12,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"snek/server/e2e/harness"
+	"snek/server/e2e/mockmodel"
 	"snek/server/e2e/sandbox"
-	"snek/server/internal/mockmodel"
 )
 
 // only leaves git and the named programs on the sandbox's PATH.

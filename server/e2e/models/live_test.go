@@ -18,7 +18,7 @@ import (
 	"snek/server/e2e/harness"
 	"snek/server/internal/config"
 	"snek/server/internal/model"
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 	"snek/server/internal/provider/catalog"
 	"snek/server/internal/text"
 )
@@ -82,7 +82,7 @@ func launchLlama(t *testing.T, address string, flags ...string) (kill func()) {
 // A live provider is asked as the engine asks while the user types.
 type live struct {
 	t *testing.T
-	provider.Provider
+	predict.Predictor
 }
 
 func connect(t *testing.T, name, address string) live {
@@ -94,13 +94,13 @@ func connect(t *testing.T, name, address string) live {
 	return live{t, entry.Provider}
 }
 
-func (l live) ask(before string, early func(provider.Prediction)) (provider.Prediction, error) {
+func (l live) ask(before string, early func(predict.Prediction)) (predict.Prediction, error) {
 	file := text.File{Path: "a.py", Language: "python", Doc: text.New(before + "\n")}
-	return l.Predict(l.t.Context(), provider.Request{File: file, Cursor: len(before)}, early)
+	return l.Predict(l.t.Context(), predict.Request{File: file, Cursor: len(before)}, early)
 }
 
 // want asks until the server is up, and checks how the answer starts.
-func (l live) want(before, start string) (got provider.Prediction) {
+func (l live) want(before, start string) (got predict.Prediction) {
 	l.t.Helper()
 	await(l.t, "an answer", func() (err error) {
 		if got, err = l.ask(before, nil); errors.Is(err, model.ErrOverflow) {
@@ -140,7 +140,7 @@ func TestLiveLlamaCpp(t *testing.T) {
 	l.want(dense, "price + tax")
 
 	// A kill in mid-reply leaves no edit; then come refused connections, and 503 while the model loads.
-	if got, err := l.ask(habit, func(provider.Prediction) { kill() }); err == nil {
+	if got, err := l.ask(habit, func(predict.Prediction) { kill() }); err == nil {
 		t.Logf("the reply had come whole before the kill: %+v", got.Edits)
 	} else if len(got.Edits) > 0 {
 		t.Errorf("a broken reply gave %+v", got.Edits)
@@ -159,7 +159,7 @@ func TestLiveInfill(t *testing.T) {
 	await(t, "an answer", func() error { _, err := l.ask(habit, nil); return err })
 
 	ctx, captured := model.DryRun(t.Context())
-	_, _ = l.Predict(ctx, provider.Request{File: text.File{Doc: text.New(habit)}}, nil)
+	_, _ = l.Predict(ctx, predict.Request{File: text.File{Doc: text.New(habit)}}, nil)
 	if !strings.HasSuffix(captured.URL, "/infill") || promptTokens(t, address) == 0 {
 		t.Errorf("the provider has moved on to %q", captured.URL)
 	}

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"snek/server/e2e/harness"
-	"snek/server/internal/mockmodel"
+	"snek/server/e2e/mockmodel"
 )
 
 func TestAPreviewShowsOldAndNewInPlaceAndLeavesTheBufferAlone(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"snek/server/e2e/harness"
-	"snek/server/internal/mockmodel"
+	"snek/server/e2e/mockmodel"
 	"snek/server/internal/provider/zeta2"
 )
 

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"snek/server/e2e/harness"
-	"snek/server/internal/mockmodel"
+	"snek/server/e2e/mockmodel"
 )
 
 // calling is a chat model that answers with one call of the edit tool.

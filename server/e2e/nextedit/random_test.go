@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"snek/server/e2e/harness"
-	"snek/server/internal/mockmodel"
+	"snek/server/e2e/mockmodel"
 )
 
 var words = []string{"a", "name", "other_name", "é", "e\u0301", "ж", "😀", "👩\u200d💻", "語", " ", " ", "\t", "(", ")", ", "}

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"snek/server/e2e/harness"
-	"snek/server/internal/mockmodel"
+	"snek/server/e2e/mockmodel"
 )
 
 func TestARangePastTheTextIsDroppedAndOneToItsEndApplies(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"os"
 	"time"
 
-	"snek/server/internal/mockmodel"
+	"snek/server/e2e/mockmodel"
 	"snek/server/internal/nvimui"
 )
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"snek/server/e2e/harness"
-	"snek/server/internal/mockmodel"
+	"snek/server/e2e/mockmodel"
 )
 
 func TestMain(m *testing.M) { harness.Main(m) }

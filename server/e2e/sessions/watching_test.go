@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"snek/server/e2e/harness"
-	"snek/server/internal/mockmodel"
+	"snek/server/e2e/mockmodel"
 )
 
 func (p project) awaitSession() {

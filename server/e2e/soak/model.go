@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"snek/server/internal/mockmodel"
+	"snek/server/e2e/mockmodel"
 	"snek/server/internal/provider/zeta"
 )
 

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"snek/server/e2e/lspclient"
+	"snek/server/e2e/mockmodel"
 	"snek/server/e2e/sandbox"
-	"snek/server/internal/mockmodel"
 )
 
 // signatures has a word for each workspace, found in its files, keys and sessions and in no other's.

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"snek/server/e2e/harness"
-	"snek/server/internal/mockmodel"
+	"snek/server/e2e/mockmodel"
 )
 
 const complaint = "undefined: misspelt"

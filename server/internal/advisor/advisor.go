@@ -14,8 +14,8 @@ import (
 	"snek/server/internal/history"
 	"snek/server/internal/index"
 	"snek/server/internal/model"
+	"snek/server/internal/predict"
 	"snek/server/internal/privacy"
-	"snek/server/internal/provider"
 	"snek/server/internal/stats"
 	"snek/server/internal/terminal"
 	"snek/server/internal/text"
@@ -72,7 +72,7 @@ func (a *Advisor) Opened(file text.File, outside bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.open = slices.Insert(a.open, 0, openFile{gather.Buffer{File: file}, outside || gather.IsCommitMessage(file)})
-	a.roster.observe(func(o provider.Observer) { o.Opened(file) })
+	a.roster.observe(func(o predict.Observer) { o.Opened(file) })
 	a.prepare()
 }
 
@@ -82,7 +82,7 @@ func (a *Advisor) Changed(change text.Change) {
 	defer a.mu.Unlock()
 	a.touch(change.After, change.Edit.Start+len(change.Edit.Text))
 	a.history = a.history.Record(change)
-	a.roster.observe(func(o provider.Observer) { o.Changed(change) })
+	a.roster.observe(func(o predict.Observer) { o.Changed(change) })
 }
 
 // Moved records where the cursor is.
@@ -126,5 +126,5 @@ func (a *Advisor) remove(uri string, forget bool) {
 	}
 	clear(a.gatherers[:])
 	a.open = slices.Delete(a.open, at, at+1)
-	a.roster.observe(func(o provider.Observer) { o.Closed(uri) })
+	a.roster.observe(func(o predict.Observer) { o.Closed(uri) })
 }

@@ -7,8 +7,8 @@ import (
 
 	"snek/server/internal/engine"
 	"snek/server/internal/gather"
+	"snek/server/internal/predict"
 	"snek/server/internal/privacy"
-	"snek/server/internal/provider"
 )
 
 // A caching server that has said nothing after slowReading counts as slow for slowMemory.
@@ -85,15 +85,15 @@ func (a *Advisor) filter() privacy.Filter {
 
 // prepare starts gathering for the place where the user is, if there is a model to gather for.
 func (a *Advisor) prepare() {
-	for _, goal := range []engine.Goal{engine.GhostText, engine.NextEdit} {
+	for _, goal := range []engine.Kind{engine.GhostText, engine.NextEdit} {
 		if a.roster.entries[goal][engine.Model].Provider != nil && len(a.open) > 0 {
-			req, _ := a.request(engine.Ask{Lane: engine.Model, View: engine.View{File: a.open[0].File, Cursor: a.open[0].Cursor}})
+			req, _ := a.request(engine.Job{Source: engine.Model, View: engine.View{File: a.open[0].File, Cursor: a.open[0].Cursor}})
 			a.gatherer(goal).Prepare(a.query(goal, req))
 		}
 	}
 }
 
-func (a *Advisor) gatherer(goal engine.Goal) *gather.Gatherer {
+func (a *Advisor) gatherer(goal engine.Kind) *gather.Gatherer {
 	if a.gatherers[goal] == nil {
 		shared, filter := a.shared, a.filter()
 		a.gatherers[goal] = gather.New(a.ctx, &gather.Workspace{
@@ -104,7 +104,7 @@ func (a *Advisor) gatherer(goal engine.Goal) *gather.Gatherer {
 	return a.gatherers[goal]
 }
 
-func (a *Advisor) query(goal engine.Goal, req provider.Request) gather.Query {
+func (a *Advisor) query(goal engine.Kind, req predict.Request) gather.Query {
 	settings, entry := &a.roster.settings, a.roster.entries[goal][engine.Model]
 	query := gather.Query{
 		History: req.History, Tokens: settings.Model.ContextTokens,

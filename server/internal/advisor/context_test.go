@@ -11,8 +11,8 @@ import (
 
 	"snek/server/internal/engine"
 	"snek/server/internal/index"
+	"snek/server/internal/predict"
 	"snek/server/internal/privacy"
-	"snek/server/internal/provider"
 	"snek/server/internal/provider/catalog"
 	"snek/server/internal/terminal"
 	"snek/server/internal/terminal/record"
@@ -22,9 +22,9 @@ import (
 // A reader is a provider that keeps the context it was given.
 type reader struct{ context string }
 
-func (r *reader) Predict(_ context.Context, req provider.Request, _ func(provider.Prediction)) (provider.Prediction, error) {
+func (r *reader) Predict(_ context.Context, req predict.Request, _ func(predict.Prediction)) (predict.Prediction, error) {
 	r.context = fmt.Sprint(req.Context.Snippets)
-	return provider.Prediction{}, nil
+	return predict.Prediction{}, nil
 }
 
 type quietPeer struct{ *testing.T }
@@ -47,9 +47,9 @@ func TestTerminalOutputReachesOnlyAModelThatMayHaveIt(t *testing.T) {
 		synctest.Wait()
 
 		a := New(t.Context(), Shared{Root: root, Gate: privacy.NewGate(root), Index: index.New(index.Options{}), Terminals: terminals}, nil)
-		for _, goal := range []engine.Goal{engine.GhostText, engine.NextEdit} {
+		for _, goal := range []engine.Kind{engine.GhostText, engine.NextEdit} {
 			for _, c := range []struct {
-				lane                engine.Lane
+				lane                engine.Source
 				local, shared, want bool
 			}{
 				{engine.Model, true, false, true},
@@ -60,7 +60,7 @@ func TestTerminalOutputReachesOnlyAModelThatMayHaveIt(t *testing.T) {
 				got := &reader{}
 				a.roster.entries[goal][c.lane] = catalog.Entry{Name: "reader", Provider: got, Local: c.local}
 				a.roster.settings.Privacy.ShareTerminal = c.shared
-				ask := engine.Ask{Lane: c.lane, Quest: engine.Quest{Goal: goal}, View: engine.View{File: text.File{URI: "a", Path: "a"}}}
+				ask := engine.Job{Source: c.lane, Request: engine.Request{Kind: goal}, View: engine.View{File: text.File{URI: "a", Path: "a"}}}
 				if _, err := a.Predict(t.Context(), ask, nil); err != nil || strings.Contains(got.context, "broke") != c.want {
 					t.Errorf("goal %v, %+v: got %s, %v", goal, c, got.context, err)
 				}
@@ -72,9 +72,9 @@ func TestTerminalOutputReachesOnlyAModelThatMayHaveIt(t *testing.T) {
 // A dawdler is a provider that says nothing for a while.
 type dawdler time.Duration
 
-func (d dawdler) Predict(context.Context, provider.Request, func(provider.Prediction)) (provider.Prediction, error) {
+func (d dawdler) Predict(context.Context, predict.Request, func(predict.Prediction)) (predict.Prediction, error) {
 	time.Sleep(time.Duration(d))
-	return provider.Prediction{}, nil
+	return predict.Prediction{}, nil
 }
 
 func TestContextHoldsSteadyForAWhileAfterACachingServerWasSlow(t *testing.T) {
@@ -93,10 +93,10 @@ func TestContextHoldsSteadyForAWhileAfterACachingServerWasSlow(t *testing.T) {
 			{catalog.Local, 0, slowMemory, false},
 		} {
 			a.roster.entries[engine.GhostText][engine.Model] = catalog.Entry{Name: c.name, Provider: dawdler(c.takes), Local: true}
-			_, err := a.Predict(t.Context(), engine.Ask{Lane: engine.Model}, nil)
+			_, err := a.Predict(t.Context(), engine.Job{Source: engine.Model}, nil)
 			time.Sleep(c.then)
 			a.mu.Lock()
-			steady := a.query(engine.GhostText, provider.Request{}).Steady
+			steady := a.query(engine.GhostText, predict.Request{}).Steady
 			a.mu.Unlock()
 			if err != nil || steady != c.want {
 				t.Errorf("%+v: got %v, %v", c, steady, err)

@@ -12,8 +12,8 @@ import (
 	"snek/server/internal/engine"
 	"snek/server/internal/gather"
 	"snek/server/internal/model"
-	"snek/server/internal/provider"
-	"snek/server/internal/provider/prompt"
+	"snek/server/internal/predict"
+	"snek/server/internal/prompt"
 	"snek/server/internal/text"
 )
 
@@ -32,10 +32,10 @@ type Prompt struct {
 }
 
 // Explain builds the request that a goal's model would get at a place.
-func (a *Advisor) Explain(ctx context.Context, goal engine.Goal, file text.File, cursor int) (Prompt, error) {
+func (a *Advisor) Explain(ctx context.Context, goal engine.Kind, file text.File, cursor int) (Prompt, error) {
 	a.mu.Lock()
 	entry := a.roster.entries[goal][engine.Model]
-	req, usable := a.request(engine.Ask{Lane: engine.Model, View: engine.View{File: file, Cursor: cursor}, Quest: engine.Quest{Manual: true}})
+	req, usable := a.request(engine.Job{Source: engine.Model, View: engine.View{File: file, Cursor: cursor}, Request: engine.Request{Manual: true}})
 	gatherer, query := a.gatherer(goal), a.query(goal, req)
 	p := Prompt{Provider: entry.Name, Budget: prompt.Bytes(query.Tokens), Problems: a.roster.session.Problems}
 	a.mu.Unlock()
@@ -52,7 +52,7 @@ func (a *Advisor) Explain(ctx context.Context, goal engine.Goal, file text.File,
 		return p, nil
 	}
 	ctx, captured := model.DryRun(ctx)
-	_, err := a.consult(ctx, entry, req, func(provider.Prediction) {})
+	_, err := a.consult(ctx, entry, req, func(predict.Prediction) {})
 	switch p.URL, p.Body = captured.URL, captured.Body; {
 	case p.Body != nil:
 		p.settle(req.File.Path)

@@ -3,14 +3,14 @@ package advisor
 import (
 	"testing"
 
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 	"snek/server/internal/text"
 )
 
 // The engine lets the built-in predictor speak for a model that was unsure, but not for one that chose silence.
 func TestAnUnsureModelKeepsItsOddsForAnEditorThatPulls(t *testing.T) {
-	req := provider.Request{File: text.File{URI: "a"}, ThisFileOnly: true}
-	if got := vet(req, provider.Prediction{Confidence: 0.1}); got.Confidence != 0.1 {
+	req := predict.Request{File: text.File{URI: "a"}, ThisFileOnly: true}
+	if got := vet(req, predict.Prediction{Confidence: 0.1}); got.Confidence != 0.1 {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -10,10 +10,10 @@ import (
 
 	"snek/server/internal/config"
 	"snek/server/internal/engine"
-	"snek/server/internal/provider"
-	"snek/server/internal/provider/builtin"
+	"snek/server/internal/predict"
+	"snek/server/internal/predict/ghost"
+	"snek/server/internal/predict/repeat"
 	"snek/server/internal/provider/catalog"
-	"snek/server/internal/provider/pattern"
 	"snek/server/internal/session"
 )
 
@@ -31,15 +31,15 @@ type roster struct {
 
 func builtinRoster(shared Shared) roster {
 	r := roster{log: shared.Log}
-	r.entries[engine.GhostText][engine.Builtin] = catalog.Entry{Name: builtinName, Provider: builtin.New(shared.Index)}
-	r.entries[engine.NextEdit][engine.Builtin] = catalog.Entry{Name: builtinName, Provider: pattern.New(shared.Index, shared.Root)}
+	r.entries[engine.GhostText][engine.Builtin] = catalog.Entry{Name: builtinName, Provider: ghost.New(shared.Index)}
+	r.entries[engine.NextEdit][engine.Builtin] = catalog.Entry{Name: builtinName, Provider: repeat.New(shared.Index, shared.Root)}
 	return r
 }
 
-func (r *roster) observe(tell func(provider.Observer)) {
+func (r *roster) observe(tell func(predict.Observer)) {
 	for _, lanes := range r.entries {
 		for _, entry := range lanes {
-			if observer, ok := entry.Provider.(provider.Observer); ok {
+			if observer, ok := entry.Provider.(predict.Observer); ok {
 				tell(observer)
 			}
 		}
@@ -47,7 +47,7 @@ func (r *roster) observe(tell func(provider.Observer)) {
 }
 
 // leading returns the model for a goal, or the built-in predictor where there is none.
-func (r *roster) leading(goal engine.Goal) (catalog.Entry, engine.Lane) {
+func (r *roster) leading(goal engine.Kind) (catalog.Entry, engine.Source) {
 	if entry := r.entries[goal][engine.Model]; entry.Provider != nil {
 		return entry, engine.Model
 	}

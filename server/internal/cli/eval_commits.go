@@ -12,7 +12,7 @@ import (
 
 	"snek/server/endpoint"
 	"snek/server/internal/engine"
-	"snek/server/internal/playback"
+	"snek/server/internal/eval/replay"
 	"snek/server/internal/session"
 )
 
@@ -20,7 +20,7 @@ func init() { evalCommands = append(evalCommands, (*app).evalCommitsCommand) }
 
 type commitsRow struct {
 	Provider string `json:"provider"`
-	playback.EditScore
+	replay.EditScore
 }
 
 func (a *app) evalCommitsCommand() *cobra.Command {
@@ -46,12 +46,12 @@ func (a *app) evalCommitsCommand() *cobra.Command {
 			// The exclusions are those of the repository, wherever the command runs.
 			root, _ = endpoint.FindWorkspace(root)
 			settings, _ := session.Open(root).Settings()
-			revisions, err := playback.ReadCommits(cmd.Context(), root, revision, count, settings.Privacy)
+			revisions, err := replay.ReadCommits(cmd.Context(), root, revision, count, settings.Privacy)
 			if err != nil {
 				return err
 			}
 			var rows []commitsRow
-			err = compare(cmd, contenders, "files", func(label string, editor *playback.Editor, progress playback.Progress) error {
+			err = compare(cmd, contenders, "files", func(label string, editor *replay.Editor, progress replay.Progress) error {
 				score, err := editor.Commits(cmd.Context(), revisions, progress)
 				rows = append(rows, commitsRow{label, score})
 				return err

@@ -12,7 +12,7 @@ import (
 	"snek/server/endpoint"
 	"snek/server/internal/config"
 	"snek/server/internal/engine"
-	"snek/server/internal/playback"
+	"snek/server/internal/eval/replay"
 	"snek/server/internal/session"
 )
 
@@ -21,16 +21,16 @@ const providerFlagUsage = "compare these, each as PROVIDER or PROVIDER:MODEL, in
 // A contender is one row of a comparison.
 type contender struct {
 	label string
-	playback.Setup
+	replay.Setup
 }
 
 // contenders returns the built-in predictor, and each named or configured model alone and together with it.
-func (a *app) contenders(goal engine.Goal, named []string) ([]contender, error) {
+func (a *app) contenders(goal engine.Kind, named []string) ([]contender, error) {
 	folder, env := session.Open(a.workspace(".")), endpoint.NewHello().Env
 	own, known := folder.Settings()
 	alone := config.Defaults()
 	alone.Privacy = own.Privacy
-	all := []contender{{"builtin", playback.Setup{Settings: alone}}}
+	all := []contender{{"builtin", replay.Setup{Settings: alone}}}
 	if len(named) == 0 {
 		named = []string{""}
 	}
@@ -49,8 +49,8 @@ func (a *app) contenders(goal engine.Goal, named []string) ([]contender, error) 
 		}
 		if provider != "" && provider != "builtin" {
 			label := strings.TrimSuffix(provider+":"+model, ":")
-			all = append(all, contender{label, playback.Setup{Settings: settings, ModelOnly: true}},
-				contender{label + " + builtin", playback.Setup{Settings: settings}})
+			all = append(all, contender{label, replay.Setup{Settings: settings, ModelOnly: true}},
+				contender{label + " + builtin", replay.Setup{Settings: settings}})
 		} else if name != "" && !strings.EqualFold(name, "builtin") {
 			return nil, errors.New("--provider " + name + " does not make this kind of suggestion")
 		}
@@ -59,7 +59,7 @@ func (a *app) contenders(goal engine.Goal, named []string) ([]contender, error) 
 }
 
 // choosing returns the options of an editor that picks PROVIDER[:MODEL], so that keys go only where they may.
-func choosing(goal engine.Goal, name string) json.RawMessage {
+func choosing(goal engine.Kind, name string) json.RawMessage {
 	if name == "" {
 		return nil
 	}
@@ -76,11 +76,11 @@ func choosing(goal engine.Goal, name string) json.RawMessage {
 }
 
 // compare plays to each contender in turn, with a progress bar.
-func compare(cmd *cobra.Command, contenders []contender, unit string, play func(label string, editor *playback.Editor, progress playback.Progress) error) error {
+func compare(cmd *cobra.Command, contenders []contender, unit string, play func(label string, editor *replay.Editor, progress replay.Progress) error) error {
 	bar := newProgressBar(cmd.ErrOrStderr(), unit)
 	defer bar.finish()
 	for _, c := range contenders {
-		editor, err := playback.NewEditor(cmd.Context(), c.Setup)
+		editor, err := replay.NewEditor(cmd.Context(), c.Setup)
 		if err == nil {
 			err = play(c.label, editor, func(done, total int) { bar.show(c.label, done, total) })
 			editor.Close()

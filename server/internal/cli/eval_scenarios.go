@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"snek/server/internal/engine"
+	"snek/server/internal/eval/replay"
 	"snek/server/internal/eval/scenario"
-	"snek/server/internal/playback"
 	"snek/server/internal/session"
 )
 
@@ -93,7 +93,7 @@ func (a *app) scoreLive(cmd *cobra.Command, providers []string, scenarios []scen
 	}
 	contenders = append(contenders[:1], slices.DeleteFunc(contenders[1:], func(c contender) bool { return !c.ModelOnly })...)
 	var results []scenario.Result
-	err = compare(cmd, contenders, "scenarios", func(label string, editor *playback.Editor, progress playback.Progress) error {
+	err = compare(cmd, contenders, "scenarios", func(label string, editor *replay.Editor, progress replay.Progress) error {
 		result, err := scenario.Live(cmd.Context(), editor, goal, scenarios, progress)
 		result.Target = label
 		results = append(results, result)

@@ -14,7 +14,7 @@ import (
 
 	"snek/server/internal/config"
 	"snek/server/internal/engine"
-	"snek/server/internal/playback"
+	"snek/server/internal/eval/replay"
 	"snek/server/internal/privacy"
 )
 
@@ -22,7 +22,7 @@ func init() { evalCommands = append(evalCommands, (*app).evalTypingCommand) }
 
 type typingRow struct {
 	Provider string `json:"provider"`
-	playback.TypingScore
+	replay.TypingScore
 }
 
 func (a *app) evalTypingCommand() *cobra.Command {
@@ -58,7 +58,7 @@ func (a *app) evalTypingCommand() *cobra.Command {
 				}
 			}
 			var rows []typingRow
-			err = compare(cmd, contenders, "characters", func(label string, editor *playback.Editor, progress playback.Progress) error {
+			err = compare(cmd, contenders, "characters", func(label string, editor *replay.Editor, progress replay.Progress) error {
 				score, err := editor.Typing(cmd.Context(), path, trace, sample, progress)
 				rows = append(rows, typingRow{label, score})
 				return err
@@ -77,7 +77,7 @@ func (a *app) evalTypingCommand() *cobra.Command {
 }
 
 // readTrace returns a trace, and a name for the file that it types.
-func (a *app) readTrace(cmd *cobra.Command, file string) (trace playback.Trace, name string, err error) {
+func (a *app) readTrace(cmd *cobra.Command, file string) (trace replay.Trace, name string, err error) {
 	extension := filepath.Ext(strings.TrimSuffix(strings.ToLower(file), ".gz"))
 	if extension != ".json" {
 		content, err := readSource(file)
@@ -85,17 +85,17 @@ func (a *app) readTrace(cmd *cobra.Command, file string) (trace playback.Trace, 
 			settings, _ := a.ownSettings()
 			err = a.refuseExcluded(cmd, file, settings.Privacy)
 		}
-		return playback.Retyping(content), filepath.Base(file), err
+		return replay.Retyping(content), filepath.Base(file), err
 	}
 	switch info, err := os.Stat(file); {
 	case err != nil:
 		return trace, "", err
-	case !info.Mode().IsRegular() || info.Size() > playback.MaxTraceBytes:
-		return trace, "", fmt.Errorf("%s is not a regular file of at most %d MiB", file, playback.MaxTraceBytes>>20)
+	case !info.Mode().IsRegular() || info.Size() > replay.MaxTraceBytes:
+		return trace, "", fmt.Errorf("%s is not a regular file of at most %d MiB", file, replay.MaxTraceBytes>>20)
 	}
 	raw, err := os.ReadFile(file)
 	if err == nil {
-		if trace, err = playback.ParseTrace(raw); err != nil {
+		if trace, err = replay.ParseTrace(raw); err != nil {
 			err = fmt.Errorf("%s: %w", file, err)
 		}
 	}

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"snek/server/internal/llamaserver"
-	"snek/server/internal/modelstore"
+	"snek/server/internal/model/llamaserver"
+	"snek/server/internal/model/modelstore"
 	"snek/server/internal/provider/catalog"
 	"snek/server/internal/provider/local"
 )

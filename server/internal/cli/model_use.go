@@ -10,8 +10,8 @@ import (
 
 	"snek/server/endpoint"
 	"snek/server/internal/config"
-	"snek/server/internal/llamaserver"
-	"snek/server/internal/modelstore"
+	"snek/server/internal/model/llamaserver"
+	"snek/server/internal/model/modelstore"
 	"snek/server/internal/provider/catalog"
 )
 

@@ -123,7 +123,7 @@ func (a *app) termSnapshotCommand() *cobra.Command {
 		case changed("from") && len(args) > 0:
 			err = errors.New("give a terminal or --from, not both")
 		case changed("from"):
-			snapshot, err = replay(*from, *cols, *rows, request.Query)
+			snapshot, err = snapshotOfRecording(*from, *cols, *rows, request.Query)
 		case changed("cols") || changed("rows"):
 			err = errors.New("--cols and --rows go with --from")
 		default:
@@ -138,7 +138,7 @@ func (a *app) termSnapshotCommand() *cobra.Command {
 	return cmd
 }
 
-func replay(file string, cols, rows int, query record.Query) (snapshot record.Snapshot, err error) {
+func snapshotOfRecording(file string, cols, rows int, query record.Query) (snapshot record.Snapshot, err error) {
 	if cols < 1 || cols > screen.MaxCols || rows < 1 || rows > screen.MaxRows {
 		return snapshot, fmt.Errorf("--cols must be 1 to %d and --rows 1 to %d", screen.MaxCols, screen.MaxRows)
 	}

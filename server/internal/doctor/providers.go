@@ -7,7 +7,7 @@ import (
 
 	"snek/server/internal/config"
 	"snek/server/internal/engine"
-	"snek/server/internal/playback"
+	"snek/server/internal/eval/replay"
 	"snek/server/internal/text"
 )
 
@@ -37,9 +37,9 @@ func Providers(ctx context.Context, settings config.Settings) []Finding {
 	return findings
 }
 
-func try(ctx context.Context, check, name string, settings config.Settings, goal engine.Goal) Finding {
+func try(ctx context.Context, check, name string, settings config.Settings, goal engine.Kind) Finding {
 	name = strings.TrimSpace(name)
-	editor, err := playback.NewEditor(ctx, playback.Setup{Settings: settings, ModelOnly: true})
+	editor, err := replay.NewEditor(ctx, replay.Setup{Settings: settings, ModelOnly: true})
 	if err != nil {
 		return finding(check, Error, "%s: %v", name, err)
 	}
@@ -49,7 +49,7 @@ func try(ctx context.Context, check, name string, settings config.Settings, goal
 	if goal == engine.NextEdit {
 		editor.Apply(text.Insert(len("def area(w"), "idth"), false)
 	}
-	if _, err := editor.Suggest(ctx, engine.Quest{Goal: goal, Manual: true}); err != nil {
+	if _, err := editor.Suggest(ctx, engine.Request{Kind: goal, Manual: true}); err != nil {
 		return finding(check, Error, "%s: %v", name, err)
 	}
 	ms := editor.Latency().Median

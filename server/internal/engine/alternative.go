@@ -8,7 +8,7 @@ import (
 )
 
 // choices returns the ghost texts to cycle through.
-func (o Offer) choices() []string {
+func (o Suggestion) choices() []string {
 	if o.alternatives == nil {
 		return []string{o.ghost}
 	}
@@ -17,13 +17,13 @@ func (o Offer) choices() []string {
 
 // cycle shows another ghost text. Going past the last asks for a new one.
 func (t *turn) cycle(event Event) {
-	if t.offer.Goal != GhostText {
+	if t.offer.Kind != GhostText {
 		return
 	}
 	choices := t.offer.choices()
 	at := slices.Index(choices, t.offer.ghost) + event.Step
 	if at >= len(choices) {
-		t.seek(Quest{Goal: GhostText, Manual: true, Alternative: len(choices)}, 0)
+		t.seek(Request{Kind: GhostText, Manual: true, Alternative: len(choices)}, 0)
 		return
 	}
 	if at < 0 {

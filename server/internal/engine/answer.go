@@ -3,7 +3,7 @@ package engine
 import (
 	"slices"
 
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 )
 
 // A built-in prediction this confident is shown without waiting for the model.
@@ -17,7 +17,7 @@ func (t *turn) takeAnswer(event Event) {
 		}
 		asked := t.flights[Builtin]
 		if t.flights[Builtin] = (flight{}); asked.prefetch {
-			t.ahead = answer{asked.view, asked.quest.Goal, event.Prediction}
+			t.ahead = answer{asked.view, asked.quest.Kind, event.Prediction}
 		} else {
 			t.takeBuiltin(event.Prediction)
 		}
@@ -26,8 +26,8 @@ func (t *turn) takeAnswer(event Event) {
 	}
 }
 
-func (t *turn) takeBuiltin(prediction provider.Prediction) {
-	if t.offer.Lane == Builtin && t.offer.Goal == GhostText && t.offer.exists() {
+func (t *turn) takeBuiltin(prediction predict.Prediction) {
+	if t.offer.Source == Builtin && t.offer.Kind == GhostText && t.offer.exists() {
 		// A confidence speaks of the next word only, so typing through an offer renews it.
 		t.offer.Prediction.Confidence = prediction.Confidence
 	}
@@ -43,8 +43,8 @@ func (t *turn) takeBuiltin(prediction provider.Prediction) {
 
 // fallBack ends a quest with the built-in answer. Unsure ghost text yields to a model that
 // chose silence; a next edit does not, as it may lie beyond what the model was shown.
-func (t *turn) fallBack(prediction provider.Prediction) {
-	overruled := t.declined && t.quest.Goal == GhostText && !t.quest.Manual && prediction.Confidence < sure
+func (t *turn) fallBack(prediction predict.Prediction) {
+	overruled := t.declined && t.quest.Kind == GhostText && !t.quest.Manual && prediction.Confidence < sure
 	if overruled || !t.present(Builtin, prediction, true) {
 		t.conclude()
 	}
@@ -52,7 +52,7 @@ func (t *turn) fallBack(prediction provider.Prediction) {
 
 func (t *turn) takeModel(event Event) {
 	asked := t.flights[Model]
-	goal := asked.quest.Goal
+	goal := asked.quest.Kind
 	got := answer{asked.view, goal, event.Prediction}
 	t.trackModel(event, got)
 	if asked.prefetch {
@@ -64,7 +64,7 @@ func (t *turn) takeModel(event Event) {
 	prediction, applies := got.at(t.view)
 	t.declined = event.Final && !event.Failed && applies && prediction.Confidence == 0
 	if goal == GhostText && !t.quest.Manual && !t.offer.exists() && t.outbids(t.spare, prediction) {
-		prediction = provider.Prediction{}
+		prediction = predict.Prediction{}
 	}
 	switch {
 	case !event.Final && applies:
@@ -111,13 +111,13 @@ func (t *turn) trackModel(event Event, got answer) {
 func (t *turn) seekAgain() {
 	t.cancel(Model)
 	waited := t.now.Sub(t.pace.lastKey)
-	delay := max(t.pace.debounce(t.quest.Goal, t.policy[t.quest.Goal])-waited, 0)
+	delay := max(t.pace.debounce(t.quest.Kind, t.policy[t.quest.Kind])-waited, 0)
 	t.launch(Model, t.view, t.quest, delay, nil)
 }
 
 // present offers a prediction unless it is empty, dismissed, or a rival to one
 // that should stay. It reports whether the quest now has an offer.
-func (t *turn) present(lane Lane, prediction provider.Prediction, whole bool) bool {
+func (t *turn) present(lane Source, prediction predict.Prediction, whole bool) bool {
 	if !whole && (t.quest.Pulled || t.quest.Alternative > 0) {
 		return false
 	}
@@ -125,7 +125,7 @@ func (t *turn) present(lane Lane, prediction provider.Prediction, whole bool) bo
 	if !fresh.exists() {
 		return false
 	}
-	if t.quest.Goal == NextEdit {
+	if t.quest.Kind == NextEdit {
 		t.unexamined = false
 	}
 	switch old := t.offer; {
@@ -133,18 +133,18 @@ func (t *turn) present(lane Lane, prediction provider.Prediction, whole bool) bo
 		t.offer = fresh.numbered(t.nextID())
 	case t.quest.Alternative > 0:
 		t.addAlternative(fresh.ghost)
-	case fresh.continues(old) && (lane == Model || old.Lane == Builtin):
+	case fresh.continues(old) && (lane == Model || old.Source == Builtin):
 		t.offer.Stages, t.offer.Step, t.offer.ghost = fresh.Stages, fresh.Step, fresh.ghost
 		if lane == Model {
-			t.offer.Lane, t.offer.Prediction = lane, prediction
+			t.offer.Source, t.offer.Prediction = lane, prediction
 		}
-	case old.Lane == Model || lane == Model && (old.Prediction.Confidence >= sure || t.outbids(old.Prediction, prediction)):
+	case old.Source == Model || lane == Model && (old.Prediction.Confidence >= sure || t.outbids(old.Prediction, prediction)):
 		// Swapping rivals would flicker, so the later one is only an alternative.
-		if whole && old.Goal == GhostText && !old.continues(fresh) && !slices.Contains(old.choices(), fresh.ghost) {
+		if whole && old.Kind == GhostText && !old.continues(fresh) && !slices.Contains(old.choices(), fresh.ghost) {
 			t.offer.alternatives = append(slices.Clip(old.choices()), fresh.ghost)
 		}
 	default:
-		t.settle(provider.Ignored)
+		t.settle(predict.Ignored)
 		t.offer = fresh.numbered(t.nextID())
 	}
 	t.deliver()
@@ -155,10 +155,10 @@ func (t *turn) present(lane Lane, prediction provider.Prediction, whole bool) bo
 func (t *turn) deliver() {
 	if t.quest.Pulled {
 		t.quest.Pulled = false
-		t.emit(Reply{Offer: t.offer})
+		t.emit(Reply{Suggestion: t.offer})
 		t.display(Event{ID: t.offer.ID})
 		return
 	}
-	t.emit(Show{Offer: t.offer})
+	t.emit(Show{Suggestion: t.offer})
 	t.prefetch()
 }

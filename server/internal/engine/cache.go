@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 	"snek/server/internal/stage"
 	"snek/server/internal/text"
 )
@@ -14,13 +14,13 @@ const maxCached = 48
 // An answer is a prediction, possibly empty, with the view that it was made for.
 type answer struct {
 	view       View
-	goal       Goal
-	prediction provider.Prediction
+	goal       Kind
+	prediction predict.Prediction
 }
 
 // at returns what is left of the answer in another view. It fails when the text
 // differs by more than typing that agrees with the answer and leaves some of it.
-func (a answer) at(view View) (provider.Prediction, bool) {
+func (a answer) at(view View) (predict.Prediction, bool) {
 	prediction := a.prediction
 	if a.goal == NextEdit && view.sameText(a.view) && view.line() == a.view.line() {
 		if prediction.File.URI != view.File.URI {
@@ -32,10 +32,10 @@ func (a answer) at(view View) (provider.Prediction, bool) {
 	}
 	ghost, n := a.ghost(), view.Cursor-a.view.Cursor
 	if n < 0 || n > 0 && n >= len(ghost) {
-		return provider.Prediction{}, false
+		return predict.Prediction{}, false
 	}
 	if typed, ok := view.typedSince(a.view); !ok || !strings.HasPrefix(ghost, typed) {
-		return provider.Prediction{}, false
+		return predict.Prediction{}, false
 	}
 	if ghost != "" {
 		prediction.File, prediction.Edits = view.File, []text.Edit{text.Insert(view.Cursor, ghost[n:])}
@@ -61,7 +61,7 @@ func (c cache) with(a answer) cache {
 	return append(slices.Clip(c[max(0, len(c)+1-maxCached):]), a)
 }
 
-func (c cache) find(view View, goal Goal) (provider.Prediction, bool) {
+func (c cache) find(view View, goal Kind) (predict.Prediction, bool) {
 	for _, cached := range slices.Backward(c) {
 		if cached.goal != goal {
 			continue
@@ -70,7 +70,7 @@ func (c cache) find(view View, goal Goal) (provider.Prediction, bool) {
 			return prediction, true
 		}
 	}
-	return provider.Prediction{}, false
+	return predict.Prediction{}, false
 }
 
 // endsNear reports whether the latest ghost text was asked for within warmReach of the view.

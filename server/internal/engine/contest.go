@@ -4,7 +4,7 @@ import (
 	"math"
 	"strings"
 
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 	"snek/server/internal/text"
 )
 
@@ -24,7 +24,7 @@ type contest struct {
 
 // outbids reports whether the built-in ghost text should stand, against that of a model that gives its odds.
 // Where their first words differ, it opens a contest for judge to end.
-func (t *turn) outbids(builtin, model provider.Prediction) bool {
+func (t *turn) outbids(builtin, model predict.Prediction) bool {
 	if len(builtin.Edits) == 0 || len(model.Edits) == 0 || model.Confidence == 0 {
 		return false
 	}

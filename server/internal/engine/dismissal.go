@@ -30,11 +30,11 @@ func keyOf(file text.File, edit text.Edit) editKey {
 	return editKey{file.URI, strings.TrimSpace(doc.Slice(start, end)), strings.TrimSpace(updated)}
 }
 
-func (d dismissals) with(offer Offer) dismissals {
+func (d dismissals) with(offer Suggestion) dismissals {
 	if offer.ghost != "" {
 		d.ghost = offer.view
 	}
-	if offer.Goal == NextEdit {
+	if offer.Kind == NextEdit {
 		edits := slices.Clip(d.edits)
 		for _, edit := range slices.Backward(slices.Concat(offer.Stages...)) {
 			edits = append(edits, keyOf(offer.File, edit))

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"snek/server/internal/engine"
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 	"snek/server/internal/stage"
 	"snek/server/internal/text"
 )
@@ -64,7 +64,7 @@ func TestANextEditIsSoughtOnceForEachTextWhenTypingRests(t *testing.T) {
 	w.keys("x")
 	w.wait(20 * ms)
 	w.says(builtin, "")
-	expect(t, "goal", w.ask(builtin).Quest.Goal, engine.NextEdit)
+	expect(t, "goal", w.ask(builtin).Request.Kind, engine.NextEdit)
 	expect(t, "delay", w.ask(builtin).Delay, 280*ms)
 	w.move(leaveInsert)
 	expect(t, "delay in normal mode", w.ask(builtin).Delay, 0)
@@ -88,7 +88,7 @@ func TestAnAutomaticNextEditSurvivesMovesAndModes(t *testing.T) {
 
 func TestAPredictionAskedForInInsertModeEndsWithIt(t *testing.T) {
 	w := typing(t, noModel, "‸"+program)
-	w.trigger(engine.Quest{Goal: engine.NextEdit, Manual: true})
+	w.trigger(engine.Request{Kind: engine.NextEdit, Manual: true})
 	w.rewrites(builtin, "g(", "h(")
 	w.shows("4:g>h")
 	w.move(leaveInsert)
@@ -117,7 +117,7 @@ func TestDismissedEditsStayDismissedHoweverTheyAreStaged(t *testing.T) {
 	w.change("b", "longer\nb")
 	w.rewrites(builtin, "x", "z", "y", "z")
 	w.shows("8:y>z")
-	w.trigger(engine.Quest{Goal: engine.NextEdit, Manual: true})
+	w.trigger(engine.Request{Kind: engine.NextEdit, Manual: true})
 	w.rewrites(builtin, "x", "z")
 	w.shows("4:x>z 5:x>z")
 }
@@ -162,7 +162,7 @@ func TestAnEditInAnotherFileIsShownAgainOnArrival(t *testing.T) {
 	for buffer, want := range map[string]string{"g(old)\n": "0:old>new", "changed(old)\n": ""} {
 		for _, manual := range []bool{false, true} {
 			w := start(t, noModel, "‸"+program, engine.View{Typing: manual, AutoEdit: true})
-			w.trigger(engine.Quest{Goal: engine.NextEdit, Manual: manual})
+			w.trigger(engine.Request{Kind: engine.NextEdit, Manual: manual})
 			w.answer(builtin, engine.Event{Prediction: rewrite(file("b", "g(old)"), "old", "new"), Final: true})
 			w.move(func(v *engine.View) { v.File = file("b", buffer) })
 			if w.shows(want); want == "" {
@@ -202,7 +202,7 @@ func TestNothingIsOfferedThatCannotBeSeen(t *testing.T) {
 	w.rewrites(builtin, "last\n", "last")
 	w.shows("")
 	w.change("b", "c")
-	w.answer(builtin, engine.Event{Prediction: provider.Prediction{File: w.view.File}, Final: true})
+	w.answer(builtin, engine.Event{Prediction: predict.Prediction{File: w.view.File}, Final: true})
 	w.isIn(engine.Idle)
 }
 

@@ -9,13 +9,13 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 )
 
 // A Host connects an Engine to its providers.
 type Host interface {
-	// Predict runs an Ask until ctx ends, passing early the parts that are certain.
-	Predict(ctx context.Context, ask Ask, early func(provider.Prediction)) (provider.Prediction, error)
+	// Predict runs an Job until ctx ends, passing early the parts that are certain.
+	Predict(ctx context.Context, ask Job, early func(predict.Prediction)) (predict.Prediction, error)
 	// Report must not block or call back into the Engine.
 	Report(Report)
 }
@@ -23,7 +23,7 @@ type Host interface {
 // An Engine runs the machine for one editor.
 type Engine struct {
 	host Host
-	show func(Offer)
+	show func(Suggestion)
 	ctx  context.Context
 
 	// mu guards the fields below, and keeps effects in order.
@@ -31,15 +31,15 @@ type Engine struct {
 	state   State
 	cancels map[int]context.CancelFunc
 	// announced is the Next that the editor has.
-	announced Offer
+	announced Suggestion
 	// waiting holds the pulls that lack their Reply, oldest first.
-	waiting []chan Offer
+	waiting []chan Suggestion
 }
 
 // New returns an Idle engine whose requests end with ctx. It calls show with
-// each offer for the screen, and with the zero Offer to clear it; show must not block.
+// each offer for the screen, and with the zero Suggestion to clear it; show must not block.
 // A panic is written to the logger in ctx.
-func New(ctx context.Context, host Host, show func(Offer)) *Engine {
+func New(ctx context.Context, host Host, show func(Suggestion)) *Engine {
 	return &Engine{host: host, show: show, ctx: ctx, cancels: map[int]context.CancelFunc{}}
 }
 
@@ -52,12 +52,12 @@ func (e *Engine) Handle(event Event) {
 
 // Pull starts a quest. The channel gets one offer: the zero one when there is
 // nothing, or when a later edit or Pull overtakes it. Calling stop gives it up.
-func (e *Engine) Pull(view View, quest Quest) (reply <-chan Offer, stop func()) {
+func (e *Engine) Pull(view View, quest Request) (reply <-chan Suggestion, stop func()) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	waiting := make(chan Offer, 1)
+	waiting := make(chan Suggestion, 1)
 	e.waiting, quest.Pulled = append(e.waiting, waiting), true
-	e.handle(Event{Kind: Triggered, View: view, Quest: quest})
+	e.handle(Event{Kind: Triggered, View: view, Request: quest})
 	return waiting, func() {
 		e.mu.Lock()
 		defer e.mu.Unlock()
@@ -74,8 +74,8 @@ func (e *Engine) Phase() Phase {
 	return e.state.Phase()
 }
 
-// Offer returns what is on offer, or the zero Offer.
-func (e *Engine) Offer() Offer {
+// Suggestion returns what is on offer, or the zero Suggestion.
+func (e *Engine) Suggestion() Suggestion {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	return e.state.offer
@@ -86,21 +86,21 @@ func (e *Engine) handle(event Event) {
 	event.At = time.Now()
 	state, effects := Step(e.state, event)
 	e.state = state
-	var screen *Offer // Only the last word on the screen is sent, so it never flickers.
+	var screen *Suggestion // Only the last word on the screen is sent, so it never flickers.
 	for _, effect := range effects {
 		switch effect := effect.(type) {
-		case Ask:
+		case Job:
 			ctx, cancel := context.WithCancel(e.ctx)
 			e.cancels[effect.ID] = cancel
 			go e.run(ctx, effect)
 		case Cancel:
 			e.forget(effect.ID)
 		case Show:
-			screen = &effect.Offer
+			screen = &effect.Suggestion
 		case Clear:
-			screen = &Offer{}
+			screen = &Suggestion{}
 		case Reply:
-			e.waiting[0] <- effect.Offer
+			e.waiting[0] <- effect.Suggestion
 			e.waiting = e.waiting[1:]
 		case Report:
 			e.host.Report(effect)
@@ -108,7 +108,7 @@ func (e *Engine) handle(event Event) {
 	}
 	if screen != nil {
 		e.show(*screen)
-		e.announced = Offer{}
+		e.announced = Suggestion{}
 	}
 	if event.Kind != Accepted {
 		e.announce(e.state.successor(event.At))
@@ -116,7 +116,7 @@ func (e *Engine) handle(event Event) {
 }
 
 // announce shows the current offer again if the one that follows it has changed.
-func (e *Engine) announce(next Offer) {
+func (e *Engine) announce(next Suggestion) {
 	if next.ID == e.announced.ID && slices.Equal(next.Step, e.announced.Step) {
 		return
 	}
@@ -138,10 +138,10 @@ func (e *Engine) survivePanic() {
 		e.forget(id)
 	}
 	for _, waiting := range e.waiting {
-		waiting <- Offer{}
+		waiting <- Suggestion{}
 	}
-	e.state, e.announced, e.waiting = State{policy: e.state.policy, serial: e.state.serial}, Offer{}, nil
-	e.show(Offer{})
+	e.state, e.announced, e.waiting = State{policy: e.state.policy, serial: e.state.serial}, Suggestion{}, nil
+	e.show(Suggestion{})
 }
 
 func (e *Engine) forget(id int) {
@@ -151,7 +151,7 @@ func (e *Engine) forget(id int) {
 	}
 }
 
-func (e *Engine) run(ctx context.Context, ask Ask) {
+func (e *Engine) run(ctx context.Context, ask Job) {
 	if ask.Delay > 0 {
 		select {
 		case <-time.After(ask.Delay):
@@ -159,7 +159,7 @@ func (e *Engine) run(ctx context.Context, ask Ask) {
 			return
 		}
 	}
-	prediction, err := e.host.Predict(ctx, ask, func(early provider.Prediction) {
+	prediction, err := e.host.Predict(ctx, ask, func(early predict.Prediction) {
 		e.Handle(Event{Kind: Answered, ID: ask.ID, Prediction: early})
 	})
 	e.mu.Lock()

@@ -3,26 +3,26 @@ package engine
 import (
 	"time"
 
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 	"snek/server/internal/text"
 )
 
-// A Goal is a kind of suggestion.
-type Goal uint8
+// A Kind is a kind of suggestion.
+type Kind uint8
 
 // The goals.
 const (
-	GhostText Goal = iota
+	GhostText Kind = iota
 	NextEdit
 	goals
 )
 
-// A Lane is one of the two providers that work on a goal at the same time.
-type Lane uint8
+// A Source is one of the two providers that work on a goal at the same time.
+type Source uint8
 
 // The lanes.
 const (
-	Builtin Lane = iota
+	Builtin Source = iota
 	Model
 	lanes
 )
@@ -34,11 +34,11 @@ type EventKind uint8
 const (
 	Edited     EventKind = iota // View: the text changed
 	Moved                       // View: the cursor, mode or file changed
-	Triggered                   // View, Quest
-	Answered                    // ID of the Ask, Prediction, Final, Failed
-	Shown                       // ID of the Offer
-	Accepted                    // ID of the Offer, Characters; the Edited that applies it follows
-	Dismissed                   // ID of the Offer, or 0 for whatever is under way
+	Triggered                   // View, Request
+	Answered                    // ID of the Job, Prediction, Final, Failed
+	Shown                       // ID of the Suggestion
+	Accepted                    // ID of the Suggestion, Characters; the Edited that applies it follows
+	Dismissed                   // ID of the Suggestion, or 0 for whatever is under way
 	Cycled                      // Step
 	Abandoned                   // nobody waits for the answer any more
 	Configured                  // Policy: the providers or their context changed
@@ -51,8 +51,8 @@ type Event struct {
 	At         time.Time
 	ID         int
 	View       View
-	Quest      Quest
-	Prediction provider.Prediction
+	Request    Request
+	Prediction predict.Prediction
 	Final      bool
 	Failed     bool
 	Characters int
@@ -60,9 +60,9 @@ type Event struct {
 	Policy     Policy
 }
 
-// A Quest is what the engine is looking for.
-type Quest struct {
-	Goal Goal
+// A Request is what the engine is looking for.
+type Request struct {
+	Kind Kind
 	// Manual is set when the user asked: no delay, no cache, no memory of dismissals.
 	Manual bool
 	// Pulled is set when a request waits for one whole answer.
@@ -74,40 +74,40 @@ type Quest struct {
 // An Effect is something that the machine wants done.
 type Effect interface{ effect() }
 
-// Ask starts a provider after Delay. Its answers come back as Answered events.
-type Ask struct {
-	ID    int
-	Lane  Lane
-	View  View
-	Quest Quest
-	Delay time.Duration
+// Job starts a provider after Delay. Its answers come back as Answered events.
+type Job struct {
+	ID      int
+	Source  Source
+	View    View
+	Request Request
+	Delay   time.Duration
 	// Assumed is the accept that a prefetch takes as done; View already includes it.
 	Assumed *text.Change
 }
 
-// Cancel stops an Ask.
+// Cancel stops an Job.
 type Cancel struct{ ID int }
 
 // Show puts an offer on screen, in place of any other.
-type Show struct{ Offer Offer }
+type Show struct{ Suggestion Suggestion }
 
 // Clear takes the offer off the screen.
 type Clear struct{}
 
-// Reply answers a pulled quest: each gets exactly one, in order. The zero Offer means that there is nothing.
-type Reply struct{ Offer Offer }
+// Reply answers a pulled quest: each gets exactly one, in order. The zero Suggestion means that there is nothing.
+type Reply struct{ Suggestion Suggestion }
 
 // Report tells what became of an offer.
 type Report struct {
-	Offer   Offer
-	Outcome provider.Outcome
+	Suggestion Suggestion
+	Outcome    predict.Outcome
 	// Characters is what an accept saved.
 	Characters int
 	// Again is set on an offer's second and later partial accepts.
 	Again bool
 }
 
-func (Ask) effect()    {}
+func (Job) effect()    {}
 func (Cancel) effect() {}
 func (Show) effect()   {}
 func (Clear) effect()  {}

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 	"snek/server/internal/text"
 )
 
@@ -18,26 +18,26 @@ const (
 	warmReach = 1024
 )
 
-// A flight is an Ask that has not finished. The zero flight is none.
+// A flight is an Job that has not finished. The zero flight is none.
 type flight struct {
 	id     int
 	view   View
-	quest  Quest
+	quest  Request
 	starts time.Time
 	// prefetch is set while the flight is for a view that the user has not reached.
 	prefetch bool
 	// outdated is set when the settings or context changed after it began.
 	outdated bool
 	// early is the certain part so far, and draft the latest raw ghost text.
-	early provider.Prediction
+	early predict.Prediction
 	draft string
 }
 
 func (f flight) wanted() bool { return f.id != 0 && !f.prefetch }
 
 // mayServe reports whether the flight's answer can still be of use in view.
-func (f flight) mayServe(view View, goal Goal, now time.Time) bool {
-	if f.id == 0 || f.outdated || f.quest.Goal != goal || f.quest.Alternative > 0 {
+func (f flight) mayServe(view View, goal Kind, now time.Time) bool {
+	if f.id == 0 || f.outdated || f.quest.Kind != goal || f.quest.Alternative > 0 {
 		return false
 	}
 	if goal == NextEdit {
@@ -54,14 +54,14 @@ func (f flight) mayServe(view View, goal Goal, now time.Time) bool {
 	return !now.Before(f.starts) && now.Sub(f.starts) < patience && strings.HasPrefix(typed, f.draft)
 }
 
-func (t *turn) launch(lane Lane, view View, quest Quest, delay time.Duration, assumed *text.Change) {
+func (t *turn) launch(lane Source, view View, quest Request, delay time.Duration, assumed *text.Change) {
 	t.cancel(lane)
 	id := t.nextID()
 	t.flights[lane] = flight{id: id, view: view, quest: quest, starts: t.now.Add(delay), prefetch: assumed != nil}
-	t.emit(Ask{ID: id, Lane: lane, View: view, Quest: quest, Delay: delay, Assumed: assumed})
+	t.emit(Job{ID: id, Source: lane, View: view, Request: quest, Delay: delay, Assumed: assumed})
 }
 
-func (t *turn) cancel(lane Lane) {
+func (t *turn) cancel(lane Source) {
 	if id := t.flights[lane].id; id != 0 {
 		t.flights[lane] = flight{}
 		t.emit(Cancel{ID: id})
@@ -80,14 +80,14 @@ func (t *turn) release() {
 	if t.quest.Pulled {
 		t.emit(Reply{})
 	}
-	t.quest, t.spare, t.declined = Quest{Goal: t.quest.Goal}, provider.Prediction{}, false
+	t.quest, t.spare, t.declined = Request{Kind: t.quest.Kind}, predict.Prediction{}, false
 }
 
 // prefetch asks for what follows the offer's last stage, while the user reads it.
 // Built-in ghost text is quick enough without.
 func (t *turn) prefetch() {
 	offer := t.offer
-	goal := offer.Goal
+	goal := offer.Kind
 	automatic := t.view.AutoGhost && goal == GhostText || t.view.AutoEdit && goal == NextEdit
 	askModel, askBuiltin := t.policy[goal].Present && t.flights[Model].id == 0, goal == NextEdit && t.flights[Builtin].id == 0
 	if !automatic || !askModel && !askBuiltin || !offer.shown || len(offer.Stages) > 1 || offer.File.URI != t.view.File.URI {
@@ -99,10 +99,10 @@ func (t *turn) prefetch() {
 		Edit: text.Combine(offer.File.Doc, offer.Stages[0]),
 	}
 	if _, cached := t.cache.find(next, goal); askModel && !cached {
-		t.launch(Model, next, Quest{Goal: goal}, t.pace.debounce(goal, t.policy[goal]), &accept)
+		t.launch(Model, next, Request{Kind: goal}, t.pace.debounce(goal, t.policy[goal]), &accept)
 	}
 	if askBuiltin {
-		t.launch(Builtin, next, Quest{Goal: goal}, paintTime, &accept)
+		t.launch(Builtin, next, Request{Kind: goal}, paintTime, &accept)
 	}
 }
 
@@ -111,6 +111,6 @@ func (t *turn) warm() {
 	if !t.policy[GhostText].Warms || t.view.Typing || !t.view.AutoEdit || t.Phase() != Idle || t.cache.endsNear(t.view) {
 		return
 	}
-	t.launch(Model, t.view, Quest{Goal: GhostText}, warmPause, nil)
+	t.launch(Model, t.view, Request{Kind: GhostText}, warmPause, nil)
 	t.flights[Model].prefetch = true
 }

@@ -3,7 +3,7 @@ package engine
 import (
 	"slices"
 
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 	"snek/server/internal/stage"
 )
 
@@ -13,7 +13,7 @@ func (t *turn) display(event Event) {
 		return
 	}
 	t.offer.shown = true
-	t.emit(Report{Offer: t.offer, Outcome: provider.Shown})
+	t.emit(Report{Suggestion: t.offer, Outcome: predict.Shown})
 	t.prefetch()
 }
 
@@ -21,7 +21,7 @@ func (t *turn) accept(event Event) {
 	if event.ID != t.offer.ID {
 		return
 	}
-	t.emit(Report{Offer: t.offer, Outcome: provider.Accepted, Characters: event.Characters, Again: t.offer.accepted})
+	t.emit(Report{Suggestion: t.offer, Outcome: predict.Accepted, Characters: event.Characters, Again: t.offer.accepted})
 	t.offer.accepting, t.offer.accepted = true, true
 }
 
@@ -37,25 +37,25 @@ func (t *turn) followEdit(event Event) {
 	left.accepting = false
 	if !follows || !left.exists() {
 		t.withdraw()
-		if follows && old.Goal == NextEdit && old.accepting && t.view.AutoEdit {
-			t.seek(Quest{Goal: NextEdit}, 0)
+		if follows && old.Kind == NextEdit && old.accepting && t.view.AutoEdit {
+			t.seek(Request{Kind: NextEdit}, 0)
 		} else {
 			t.seekUnasked()
 		}
 		return
 	}
-	if old.Goal == NextEdit && old.stageIsDoneIn(t.view.File.Doc) {
+	if old.Kind == NextEdit && old.stageIsDoneIn(t.view.File.Doc) {
 		// Each stage is shown and counted by itself.
-		t.settle(provider.Ignored)
+		t.settle(predict.Ignored)
 		left.ID, left.Latency, left.shown, left.accepted = t.nextID(), 0, false, false
 	}
-	t.offer, t.unexamined = left, left.Goal == GhostText
-	if current := t.flights[Model]; current.wanted() && !current.mayServe(t.view, left.Goal, t.now) {
+	t.offer, t.unexamined = left, left.Kind == GhostText
+	if current := t.flights[Model]; current.wanted() && !current.mayServe(t.view, left.Kind, t.now) {
 		t.cancel(Model)
 	}
-	t.emit(Show{Offer: left})
-	if left.Lane == Builtin && left.Goal == GhostText && t.view.AutoGhost && !t.flights[Model].prefetch {
-		t.seek(Quest{Goal: GhostText}, 0) // One more key may allow a longer or better guess.
+	t.emit(Show{Suggestion: left})
+	if left.Source == Builtin && left.Kind == GhostText && t.view.AutoGhost && !t.flights[Model].prefetch {
+		t.seek(Request{Kind: GhostText}, 0) // One more key may allow a longer or better guess.
 	}
 }
 
@@ -71,27 +71,27 @@ func (t *turn) followMove(event Event) {
 			t.offer.File = view.File
 		}
 		if view.File != offer.view.File {
-			t.emit(Show{Offer: t.offer})
+			t.emit(Show{Suggestion: t.offer})
 			t.prefetch()
 		}
 		return
 	}
 	if offer.view.Typing && !view.Typing && view.File == offer.view.File {
 		t.dismissals = t.dismissals.with(offer) // Leaving insert mode is how Vim users say no.
-		t.settle(provider.Rejected)
+		t.settle(predict.Rejected)
 	}
 	t.withdraw()
 	t.abandon(event)
 	t.seekAfterMove(event)
 	if offer.isReachedIn(view) && view.AutoEdit {
-		t.seek(Quest{Goal: NextEdit}, 0) // The buffer is not the text that was predicted for.
+		t.seek(Request{Kind: NextEdit}, 0) // The buffer is not the text that was predicted for.
 	}
 }
 
 // survives reports whether the offer still stands after a move.
-func (o Offer) survives(view View) bool {
+func (o Suggestion) survives(view View) bool {
 	switch {
-	case o.Goal == NextEdit && !o.Manual && !view.AutoEdit:
+	case o.Kind == NextEdit && !o.Manual && !view.AutoEdit:
 		return false
 	case o.ghost != "" && view.Cursor != o.view.Cursor:
 		return false
@@ -104,7 +104,7 @@ func (o Offer) survives(view View) bool {
 }
 
 // isReachedIn reports whether the user has just come to the other file that the offer is for.
-func (o Offer) isReachedIn(view View) bool {
+func (o Suggestion) isReachedIn(view View) bool {
 	return view.File.URI == o.File.URI && o.view.File.URI != o.File.URI
 }
 
@@ -114,8 +114,8 @@ func (t *turn) dismiss(event Event) {
 	}
 	if t.offer.exists() {
 		t.dismissals = t.dismissals.with(t.offer)
-		t.settle(provider.Rejected)
-		t.unexamined = t.unexamined && t.offer.Goal == GhostText
+		t.settle(predict.Rejected)
+		t.unexamined = t.unexamined && t.offer.Kind == GhostText
 	}
 	t.withdraw()
 	t.abandon(event)
@@ -124,16 +124,16 @@ func (t *turn) dismiss(event Event) {
 // withdraw drops the offer, if there is one.
 func (t *turn) withdraw() {
 	if t.offer.exists() {
-		t.settle(provider.Ignored)
-		t.offer = Offer{}
+		t.settle(predict.Ignored)
+		t.offer = Suggestion{}
 		t.emit(Clear{})
 	}
 }
 
 // settle reports the end of an offer that was seen and not accepted. Only its first call counts.
-func (t *turn) settle(outcome provider.Outcome) {
+func (t *turn) settle(outcome predict.Outcome) {
 	if t.offer.shown && !t.offer.accepted {
-		t.emit(Report{Offer: t.offer, Outcome: outcome})
+		t.emit(Report{Suggestion: t.offer, Outcome: outcome})
 	}
 	t.offer.shown = false
 }

@@ -88,7 +88,7 @@ func TestDismissedGhostTextStaysAwayUntilTheTextChangesOrItIsAskedFor(t *testing
 	w.move(leaveInsert)
 	w.move(func(v *engine.View) { v.Typing, v.AutoGhost = true, true })
 	w.isIn(engine.Idle)
-	w.trigger(engine.Quest{Manual: true})
+	w.trigger(engine.Request{Manual: true})
 	w.says(model, "again")
 	w.shows("again")
 	w.dismiss()
@@ -168,7 +168,7 @@ func TestDebounce(t *testing.T) {
 		w.keys("\b")
 		expect(t, "the model's delay", w.ask(model).Delay, want)
 		expect(t, "the built-in predictor's delay", w.ask(builtin).Delay, 0)
-		w.trigger(engine.Quest{Manual: true})
+		w.trigger(engine.Request{Manual: true})
 		expect(t, "a trigger's delay", w.ask(model).Delay, 0)
 	}
 }
@@ -319,7 +319,7 @@ func TestCyclingAsksForAlternativesAndWrapsAround(t *testing.T) {
 	w := offered(t)
 	cycle := func(step int) { w.send(engine.Event{Kind: engine.Cycled, Step: step}) }
 	cycle(1)
-	expect(t, "the alternative asked for", w.ask(model).Quest.Alternative, 1)
+	expect(t, "the alternative asked for", w.ask(model).Request.Alternative, 1)
 	w.shows("a + b")
 	w.says(model, "a - b")
 	w.shows("a - b")

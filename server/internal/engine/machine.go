@@ -6,7 +6,7 @@ package engine
 import (
 	"time"
 
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 )
 
 // A Phase is one of the machine's four states.
@@ -72,12 +72,12 @@ type State struct {
 	policy  Policy
 	pace    pace
 	view    View
-	quest   Quest
+	quest   Request
 	began   time.Time
 	flights [lanes]flight
-	offer   Offer
+	offer   Suggestion
 	// spare is the built-in answer that waits in case the model has none.
-	spare provider.Prediction
+	spare predict.Prediction
 	// ahead is the built-in answer that was prefetched. It serves only the next quest.
 	ahead answer
 	// declined is set once the model has ended the quest without odds: with them, no text means "unsure".
@@ -115,10 +115,10 @@ func Step(state State, event Event) (State, []Effect) {
 }
 
 // successor plays through the accept of the next edit on screen, and returns the offer that would follow at once.
-func (s State) successor(now time.Time) Offer {
+func (s State) successor(now time.Time) Suggestion {
 	offer := s.offer
-	if !offer.shown || offer.Goal != NextEdit || offer.ghost != "" || offer.File.URI != s.view.File.URI {
-		return Offer{}
+	if !offer.shown || offer.Kind != NextEdit || offer.ghost != "" || offer.File.URI != s.view.File.URI {
+		return Suggestion{}
 	}
 	s, _ = Step(s, Event{Kind: Accepted, At: now, ID: offer.ID})
 	s, _ = Step(s, Event{Kind: Edited, At: now, View: offer.viewAfter(offer.Step)})

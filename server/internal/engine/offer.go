@@ -5,30 +5,30 @@ import (
 	"strings"
 	"time"
 
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 	"snek/server/internal/stage"
 	"snek/server/internal/text"
 )
 
-// An Offer is a suggestion as the editor gets it. The zero Offer is none.
-type Offer struct {
-	ID   int
-	Goal Goal
-	Lane Lane
+// An Suggestion is a suggestion as the editor gets it. The zero Suggestion is none.
+type Suggestion struct {
+	ID     int
+	Kind   Kind
+	Source Source
 	// File is the text that Stages apply to.
 	File text.File
 	// Stages is all that is left, the next one first. Step is the part of it on offer now.
 	Stages []stage.Stage
 	Step   stage.Stage
 	// Prediction is the provider's answer as it came.
-	Prediction provider.Prediction
+	Prediction predict.Prediction
 	// Latency is the wait for the provider, debounce included. It is 0 for a cached answer or a later stage.
 	Latency time.Duration
 	// Manual is set when the user asked for it.
 	Manual bool
 	// Next, where an Engine knows it, is the offer that follows once Step is accepted whole.
 	// An editor may draw it without waiting to be told.
-	Next *Offer
+	Next *Suggestion
 
 	// view is where the user was when the offer was last brought up to date.
 	view  View
@@ -40,18 +40,18 @@ type Offer struct {
 	accepting, accepted bool
 }
 
-func (o Offer) exists() bool { return len(o.Stages) > 0 }
+func (o Suggestion) exists() bool { return len(o.Stages) > 0 }
 
-func (o Offer) numbered(id int) Offer {
+func (o Suggestion) numbered(id int) Suggestion {
 	o.ID = id
 	return o
 }
 
 // Ghost returns the step's text when it is drawn as ghost text: an insertion at the cursor of a user who is typing.
-func (o Offer) Ghost() string { return o.ghost }
+func (o Suggestion) Ghost() string { return o.ghost }
 
 // From returns the URI of the file that the user is in, if the offer is for another.
-func (o Offer) From() string {
+func (o Suggestion) From() string {
 	if o.view.File.URI == o.File.URI {
 		return ""
 	}
@@ -59,13 +59,13 @@ func (o Offer) From() string {
 }
 
 // fits reports whether the offer is up to date in view.
-func (o Offer) fits(view View) bool {
+func (o Suggestion) fits(view View) bool {
 	return o.view.File == view.File && (o.ghost == "" || view.Typing && o.view.Cursor == view.Cursor)
 }
 
 // TakenBy reports whether a change accepts the offer, for editors that do not say so:
 // all of its step, or more of its ghost text than one key would type.
-func (o Offer) TakenBy(change text.Change) bool {
+func (o Suggestion) TakenBy(change text.Change) bool {
 	doc := change.Before.Doc
 	if !o.exists() || o.File.URI != change.Before.URI || o.File.Doc != doc {
 		return false
@@ -84,7 +84,7 @@ func (o Offer) TakenBy(change text.Change) bool {
 }
 
 // continues reports whether the offer's step says all that an earlier one's does.
-func (o Offer) continues(earlier Offer) bool {
+func (o Suggestion) continues(earlier Suggestion) bool {
 	if earlier.ghost != "" {
 		return strings.HasPrefix(o.ghost, earlier.ghost)
 	}
@@ -96,7 +96,7 @@ func startsWith(s, start stage.Stage) bool {
 }
 
 // viewAfter returns the view once some of the offer's edits are accepted.
-func (o Offer) viewAfter(edits stage.Stage) View {
+func (o Suggestion) viewAfter(edits stage.Stage) View {
 	view, whole := o.view, text.Combine(o.File.Doc, edits)
 	view.File.Doc, view.Cursor = o.File.Doc.Apply(whole), whole.Start+len(whole.Text)
 	if o.ghost == "" && strings.HasSuffix(edits[len(edits)-1].Text, "\n") {
@@ -106,7 +106,7 @@ func (o Offer) viewAfter(edits stage.Stage) View {
 }
 
 // typedThrough returns the offer after the user typed, or accepted, the start of its ghost text.
-func (o Offer) typedThrough(view View) (Offer, bool) {
+func (o Suggestion) typedThrough(view View) (Suggestion, bool) {
 	typed, ok := view.typedSince(o.view)
 	if o.ghost == "" || !ok || !view.Typing || !strings.HasPrefix(o.ghost, typed) {
 		return o, false
@@ -127,8 +127,8 @@ func (o Offer) typedThrough(view View) (Offer, bool) {
 }
 
 // acceptedIn returns the offer after the user accepted all or part of a next edit's step.
-func (o Offer) acceptedIn(view View) (Offer, bool) {
-	if !o.accepting || o.Goal != NextEdit || o.File.URI != view.File.URI {
+func (o Suggestion) acceptedIn(view View) (Suggestion, bool) {
+	if !o.accepting || o.Kind != NextEdit || o.File.URI != view.File.URI {
 		return o, false
 	}
 	edits, ok := stage.Remaining(o.File.Doc, view.File.Doc, o.Stages)
@@ -137,7 +137,7 @@ func (o Offer) acceptedIn(view View) (Offer, bool) {
 }
 
 // stageIsDoneIn reports whether doc has all of the next stage.
-func (o Offer) stageIsDoneIn(doc text.Doc) bool {
+func (o Suggestion) stageIsDoneIn(doc text.Doc) bool {
 	whole := text.Combine(o.File.Doc, o.Stages[0])
 	return doc.Len() == o.File.Doc.Len()+whole.Growth() && doc.Slice(whole.Start, whole.Start+len(whole.Text)) == whole.Text
 }

@@ -49,7 +49,7 @@ func (p *pace) key(at time.Time) {
 
 // debounce returns the wait before asking a model: none for a quick local one,
 // else a little longer than the typist's usual gap between keys.
-func (p pace) debounce(goal Goal, model ModelPolicy) time.Duration {
+func (p pace) debounce(goal Kind, model ModelPolicy) time.Duration {
 	switch {
 	case model.Debounce >= 0:
 		return model.Debounce

@@ -10,11 +10,11 @@ import (
 	"github.com/rs/zerolog"
 
 	"snek/server/internal/engine"
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 	"snek/server/internal/text"
 )
 
-var pull = engine.Quest{Pulled: true}
+var pull = engine.Request{Pulled: true}
 
 // pulling is a world with an editor that only sends requests.
 func pulling(t *testing.T) *world {
@@ -69,13 +69,13 @@ func TestAnAcceptIsRecognisedFromItsChange(t *testing.T) {
 // slowHost answers after a second, and counts the requests that it began.
 type slowHost struct{ began chan struct{} }
 
-func (h slowHost) Predict(ctx context.Context, ask engine.Ask, _ func(provider.Prediction)) (provider.Prediction, error) {
+func (h slowHost) Predict(ctx context.Context, ask engine.Job, _ func(predict.Prediction)) (predict.Prediction, error) {
 	h.began <- struct{}{}
 	select {
 	case <-time.After(time.Second):
-		return provider.Ghost(provider.Request{File: ask.View.File, Cursor: ask.View.Cursor}, "answer"), nil
+		return predict.Ghost(predict.Request{File: ask.View.File, Cursor: ask.View.Cursor}, "answer"), nil
 	case <-ctx.Done():
-		return provider.Prediction{}, ctx.Err()
+		return predict.Prediction{}, ctx.Err()
 	}
 }
 
@@ -84,14 +84,14 @@ func (slowHost) Report(engine.Report) {}
 func TestTheEngineRoutesRepliesAndEndsItsRequests(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		host := slowHost{make(chan struct{}, 8)}
-		e := engine.New(t.Context(), host, func(engine.Offer) {})
+		e := engine.New(t.Context(), host, func(engine.Suggestion) {})
 		view := engine.View{File: file("a", "x = \n"), Cursor: 4, Typing: true}
-		first, stopFirst := e.Pull(view, engine.Quest{})
-		second, _ := e.Pull(view, engine.Quest{})
+		first, stopFirst := e.Pull(view, engine.Request{})
+		second, _ := e.Pull(view, engine.Request{})
 		stopFirst()
 		expect(t, "the overtaken reply", (<-first).Ghost(), "")
 		expect(t, "the reply", (<-second).Ghost(), "answer")
-		third, stop := e.Pull(engine.View{File: file("b", "")}, engine.Quest{Goal: engine.NextEdit})
+		third, stop := e.Pull(engine.View{File: file("b", "")}, engine.Request{Kind: engine.NextEdit})
 		stop()
 		expect(t, "the cancelled reply", (<-third).ID, 0)
 
@@ -108,13 +108,13 @@ func TestTheEngineRoutesRepliesAndEndsItsRequests(t *testing.T) {
 func TestAPanicCostsOneSuggestion(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var log strings.Builder
-		e := engine.New(zerolog.New(&log).WithContext(t.Context()), slowHost{make(chan struct{}, 8)}, func(engine.Offer) {})
+		e := engine.New(zerolog.New(&log).WithContext(t.Context()), slowHost{make(chan struct{}, 8)}, func(engine.Suggestion) {})
 		view := engine.View{File: file("a", "x = \n"), Cursor: 4, Typing: true}
-		lost, _ := e.Pull(view, engine.Quest{})
+		lost, _ := e.Pull(view, engine.Request{})
 		e.Handle(engine.Event{Kind: 200})
 		expect(t, "the reply", (<-lost).ID, 0)
 		expect(t, "the stack is logged", strings.Contains(log.String(), "engine.Step"), true)
-		next, _ := e.Pull(view, engine.Quest{})
+		next, _ := e.Pull(view, engine.Request{})
 		expect(t, "the next reply", (<-next).Ghost(), "answer")
 	})
 }
@@ -122,18 +122,18 @@ func TestAPanicCostsOneSuggestion(t *testing.T) {
 // renamer replaces the first `old` that is left.
 type renamer struct{ slowHost }
 
-func (renamer) Predict(_ context.Context, ask engine.Ask, _ func(provider.Prediction)) (provider.Prediction, error) {
+func (renamer) Predict(_ context.Context, ask engine.Job, _ func(predict.Prediction)) (predict.Prediction, error) {
 	at := strings.Index(ask.View.File.Doc.String(), "old")
 	if at < 0 {
-		return provider.Prediction{}, nil
+		return predict.Prediction{}, nil
 	}
-	return provider.Prediction{File: ask.View.File, Edits: []text.Edit{{Start: at, End: at + len("old"), Text: "new"}}}, nil
+	return predict.Prediction{File: ask.View.File, Edits: []text.Edit{{Start: at, End: at + len("old"), Text: "new"}}}, nil
 }
 
 func TestTheOfferThatFollowsAnAcceptIsAnnouncedBeforeIt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var screen engine.Offer
-		e := engine.New(t.Context(), renamer{}, func(offer engine.Offer) { screen = offer })
+		var screen engine.Suggestion
+		e := engine.New(t.Context(), renamer{}, func(offer engine.Suggestion) { screen = offer })
 		view := engine.View{File: file("a", program), AutoEdit: true}
 		e.Handle(engine.Event{Kind: engine.Edited, View: view})
 		for left := 2; left >= 0; left-- {

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"snek/server/internal/engine"
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 	"snek/server/internal/stage"
 	"snek/server/internal/text"
 )
@@ -36,15 +36,15 @@ func (m *monkey) someEdit(doc text.Doc, from int) text.Edit {
 	return text.Edit{Start: start, End: min(start+m.IntN(4), doc.Len()), Text: m.text(5)[1:]}
 }
 
-func (m *monkey) prediction(ask engine.Ask) provider.Prediction {
-	prediction := provider.Prediction{File: ask.View.File, Confidence: m.Float64() * 1.5}
+func (m *monkey) prediction(ask engine.Job) predict.Prediction {
+	prediction := predict.Prediction{File: ask.View.File, Confidence: m.Float64() * 1.5}
 	switch {
 	case m.IntN(5) == 0:
-		return provider.Prediction{}
-	case ask.Quest.Goal == engine.GhostText || m.IntN(4) == 0:
+		return predict.Prediction{}
+	case ask.Request.Kind == engine.GhostText || m.IntN(4) == 0:
 		prediction.Edits = []text.Edit{text.Insert(ask.View.Cursor, m.text(6))}
 		return prediction
-	case m.IntN(4) == 0 && !ask.Quest.Pulled && m.other.URI != ask.View.File.URI:
+	case m.IntN(4) == 0 && !ask.Request.Pulled && m.other.URI != ask.View.File.URI:
 		prediction.File = m.other
 	}
 	for end := 0; end < prediction.File.Doc.Len() && len(prediction.Edits) < 3; {
@@ -55,7 +55,7 @@ func (m *monkey) prediction(ask engine.Ask) provider.Prediction {
 }
 
 func (m *monkey) answerAny() {
-	lane := engine.Lane(m.IntN(2))
+	lane := engine.Source(m.IntN(2))
 	ask, running := m.asks[lane]
 	switch {
 	case !running:
@@ -102,9 +102,9 @@ func (m *monkey) act() {
 	case 6:
 		m.move(func(v *engine.View) { v.File, m.other, v.Cursor = m.other, v.File, 0 })
 	case 7:
-		quest := engine.Quest{Goal: engine.NextEdit, Manual: m.flip(), Pulled: m.flip()}
+		quest := engine.Request{Kind: engine.NextEdit, Manual: m.flip(), Pulled: m.flip()}
 		if m.view.Typing && m.flip() {
-			quest.Goal = engine.GhostText
+			quest.Kind = engine.GhostText
 		}
 		m.trigger(quest)
 	case 8, 9, 10:

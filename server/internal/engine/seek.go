@@ -32,7 +32,7 @@ func (t *turn) seekAfterMove(event Event) {
 		}
 	case from.Typing != t.view.Typing:
 		t.seekUnasked()
-	case from.Cursor != t.view.Cursor && t.quest.Goal == GhostText:
+	case from.Cursor != t.view.Cursor && t.quest.Kind == GhostText:
 		t.abandon(event)
 	}
 	t.warm()
@@ -40,20 +40,20 @@ func (t *turn) seekAfterMove(event Event) {
 
 func (t *turn) seekOnDemand(event Event) {
 	t.view = event.View
-	if event.Quest.Manual || !t.offer.fits(t.view) || t.offer.Goal != event.Quest.Goal {
+	if event.Request.Manual || !t.offer.fits(t.view) || t.offer.Kind != event.Request.Kind {
 		t.withdraw()
 	}
-	t.seek(event.Quest, 0)
+	t.seek(event.Request, 0)
 }
 
 // seekUnasked looks for whatever the view allows without being asked.
 func (t *turn) seekUnasked() {
 	switch {
 	case t.view.Typing && t.view.AutoGhost:
-		t.seek(Quest{Goal: GhostText}, 0)
+		t.seek(Request{Kind: GhostText}, 0)
 	case t.view.AutoEdit:
 		t.seekEditAtRest()
-	case !t.flights[Model].mayServe(t.view, t.quest.Goal, t.now):
+	case !t.flights[Model].mayServe(t.view, t.quest.Kind, t.now):
 		t.abandon(Event{})
 	default:
 		// The editor pulls, or the user triggers, and may yet want this answer.
@@ -73,22 +73,22 @@ func (t *turn) seekEditAtRest() {
 	if t.view.Typing {
 		pause = max(editPause-t.now.Sub(t.pace.lastKey), 0)
 	}
-	t.seek(Quest{Goal: NextEdit}, pause)
+	t.seek(Request{Kind: NextEdit}, pause)
 }
 
 // seek works on a quest in the current view: from the cache, with the request
 // in flight, or with new ones. The built-in predictor runs beside the model.
-func (t *turn) seek(quest Quest, pause time.Duration) {
+func (t *turn) seek(quest Request, pause time.Duration) {
 	t.cancel(Builtin)
 	t.release()
 	ahead := t.ahead
 	t.quest, t.began, t.ahead = quest, t.now.Add(pause), answer{}
-	if quest.Goal == GhostText && !quest.Manual && (insideWord(t.view) || t.dismissals.silences(t.view)) {
+	if quest.Kind == GhostText && !quest.Manual && (insideWord(t.view) || t.dismissals.silences(t.view)) {
 		t.cancel(Model)
 		t.conclude()
 		return
 	}
-	if t.policy[quest.Goal].Present {
+	if t.policy[quest.Kind].Present {
 		if t.seekFromModel(pause) {
 			return
 		}
@@ -96,7 +96,7 @@ func (t *turn) seek(quest Quest, pause time.Duration) {
 		t.cancel(Model)
 	}
 	// An empty prefetch is asked again, as the accept may have made the predictor surer.
-	if prediction, ok := ahead.at(t.view); ok && len(prediction.Edits) > 0 && quest == (Quest{Goal: ahead.goal}) {
+	if prediction, ok := ahead.at(t.view); ok && len(prediction.Edits) > 0 && quest == (Request{Kind: ahead.goal}) {
 		t.takeBuiltin(prediction)
 		return
 	}
@@ -111,20 +111,20 @@ func (t *turn) seekFromModel(pause time.Duration) bool {
 		return false
 	}
 	if !quest.Pulled {
-		delay = max(pause, t.pace.debounce(quest.Goal, t.policy[quest.Goal]))
+		delay = max(pause, t.pace.debounce(quest.Kind, t.policy[quest.Kind]))
 	}
-	if cached, ok := t.cache.find(t.view, quest.Goal); ok && pause == 0 {
+	if cached, ok := t.cache.find(t.view, quest.Kind); ok && pause == 0 {
 		t.cancel(Model)
 		t.declined = cached.Confidence == 0
 		return t.present(Model, cached, true)
 	}
 	current := &t.flights[Model]
-	if !current.mayServe(t.view, quest.Goal, t.now) || current.starts.After(t.now.Add(delay)) {
+	if !current.mayServe(t.view, quest.Kind, t.now) || current.starts.After(t.now.Add(delay)) {
 		t.launch(Model, t.view, quest, delay, nil)
 		return false
 	}
 	current.prefetch = false
-	early, ok := answer{current.view, quest.Goal, current.early}.at(t.view)
+	early, ok := answer{current.view, quest.Kind, current.early}.at(t.view)
 	return ok && t.present(Model, early, false)
 }
 
@@ -137,7 +137,7 @@ func (t *turn) conclude() {
 			t.addAlternative(t.offer.ghost)
 		}
 		t.deliver()
-	case quest.Goal == NextEdit:
+	case quest.Kind == NextEdit:
 		t.unexamined = false
 		t.release()
 	case quest.Pulled || quest.Manual:

@@ -4,23 +4,23 @@ import (
 	"slices"
 	"strings"
 
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 	"snek/server/internal/stage"
 	"snek/server/internal/text"
 )
 
 // newOffer stages a prediction for the current quest and view. The result may be none.
-func (t *turn) newOffer(lane Lane, prediction provider.Prediction) Offer {
-	offer := Offer{
-		Goal: t.quest.Goal, Lane: lane, File: prediction.File, Prediction: prediction,
+func (t *turn) newOffer(lane Source, prediction predict.Prediction) Suggestion {
+	offer := Suggestion{
+		Kind: t.quest.Kind, Source: lane, File: prediction.File, Prediction: prediction,
 		Latency: max(t.now.Sub(t.began), 0), Manual: t.quest.Manual, view: t.view,
 	}
 	if offer.File.URI == t.view.File.URI {
 		offer.File = t.view.File // An editor may renumber a text that has not changed.
 	}
-	if offer.Goal == GhostText {
+	if offer.Kind == GhostText {
 		if (answer{view: t.view, prediction: prediction}).ghost() == "" {
-			return Offer{}
+			return Suggestion{}
 		}
 		return offer.staged(prediction.Edits)
 	}
@@ -51,19 +51,19 @@ func keepFinalNewline(doc text.Doc, edits []text.Edit) []text.Edit {
 }
 
 // staged returns the offer with edits to its File cut into stages.
-func (o Offer) staged(edits []text.Edit) Offer {
+func (o Suggestion) staged(edits []text.Edit) Suggestion {
 	if o.File.URI != o.view.File.URI {
 		return o.withStages(stage.Cut(o.File.Doc, edits, 0, stage.Viewport{}))
 	}
 	return o.withStages(stage.Cut(o.File.Doc, edits, o.view.Cursor, o.view.Viewport))
 }
 
-func (o Offer) withStages(stages []stage.Stage) Offer {
+func (o Suggestion) withStages(stages []stage.Stage) Suggestion {
 	o.Stages, o.Step, o.ghost = stages, nil, ""
 	if len(stages) == 0 {
 		return o
 	}
-	if o.Goal == GhostText {
+	if o.Kind == GhostText {
 		o.Step, o.ghost = stages[0], stages[0][0].Text
 		return o
 	}

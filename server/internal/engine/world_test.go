@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"snek/server/internal/engine"
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 	"snek/server/internal/text"
 )
 
@@ -34,17 +34,17 @@ type world struct {
 	// unseen is set for an editor that does not acknowledge what it is sent.
 	unseen bool
 
-	// asks holds each lane's running Ask, and asked counts them all.
-	asks  map[engine.Lane]engine.Ask
+	// asks holds each lane's running Job, and asked counts them all.
+	asks  map[engine.Source]engine.Job
 	asked [2]int
 	// screen is the offer last shown.
-	screen engine.Offer
+	screen engine.Suggestion
 	// pulls counts the pulled quests, and replies holds their answers.
 	pulls   int
-	replies []engine.Offer
+	replies []engine.Suggestion
 	reports []engine.Report
 	// outcomes holds the latest outcome of each offer.
-	outcomes map[int]provider.Outcome
+	outcomes map[int]predict.Outcome
 }
 
 func file(name, content string) text.File {
@@ -64,7 +64,7 @@ func editing(t *testing.T, policy engine.Policy, content string) *world {
 func start(t *testing.T, policy engine.Policy, content string, view engine.View) *world {
 	before, after, _ := strings.Cut(content, "‸")
 	view.File, view.Cursor = file("a", before+after), len(before)
-	w := &world{t: t, now: time.Unix(1e9, 0), view: view, asks: map[engine.Lane]engine.Ask{}, outcomes: map[int]provider.Outcome{}}
+	w := &world{t: t, now: time.Unix(1e9, 0), view: view, asks: map[engine.Source]engine.Job{}, outcomes: map[int]predict.Outcome{}}
 	w.send(engine.Event{Kind: engine.Configured, Policy: policy})
 	w.send(engine.Event{Kind: engine.Moved, View: engine.View{File: view.File, Cursor: view.Cursor}})
 	return w
@@ -94,38 +94,38 @@ func (w *world) send(event engine.Event) {
 func (w *world) run(effect engine.Effect) {
 	w.t.Helper()
 	switch effect := effect.(type) {
-	case engine.Ask:
-		if running, busy := w.asks[effect.Lane]; busy {
+	case engine.Job:
+		if running, busy := w.asks[effect.Source]; busy {
 			w.t.Fatalf("ask %d leaked", running.ID)
 		}
-		w.asks[effect.Lane] = effect
-		w.asked[effect.Lane]++
+		w.asks[effect.Source] = effect
+		w.asked[effect.Source]++
 	case engine.Cancel:
 		lane := slices.Index([]int{w.asks[builtin].ID, w.asks[model].ID}, effect.ID)
 		if lane < 0 {
 			w.t.Fatalf("ask %d is not running", effect.ID)
 		}
-		delete(w.asks, engine.Lane(lane))
+		delete(w.asks, engine.Source(lane))
 	case engine.Show:
-		w.checkOffer(effect.Offer)
-		w.screen = effect.Offer
+		w.checkOffer(effect.Suggestion)
+		w.screen = effect.Suggestion
 	case engine.Clear:
-		w.screen = engine.Offer{}
+		w.screen = engine.Suggestion{}
 	case engine.Reply:
-		if w.replies = append(w.replies, effect.Offer); effect.Offer.ID != 0 {
-			w.checkOffer(effect.Offer)
-			w.screen = effect.Offer
+		if w.replies = append(w.replies, effect.Suggestion); effect.Suggestion.ID != 0 {
+			w.checkOffer(effect.Suggestion)
+			w.screen = effect.Suggestion
 		}
 	case engine.Report:
-		last, seen := w.outcomes[effect.Offer.ID]
-		if seen == (effect.Outcome == provider.Shown) || seen && last != provider.Shown && !effect.Again {
-			w.t.Fatalf("offer %d: outcome %d after %d", effect.Offer.ID, effect.Outcome, last)
+		last, seen := w.outcomes[effect.Suggestion.ID]
+		if seen == (effect.Outcome == predict.Shown) || seen && last != predict.Shown && !effect.Again {
+			w.t.Fatalf("offer %d: outcome %d after %d", effect.Suggestion.ID, effect.Outcome, last)
 		}
-		w.outcomes[effect.Offer.ID], w.reports = effect.Outcome, append(w.reports, effect)
+		w.outcomes[effect.Suggestion.ID], w.reports = effect.Outcome, append(w.reports, effect)
 	}
 }
 
-func (w *world) checkOffer(offer engine.Offer) {
+func (w *world) checkOffer(offer engine.Suggestion) {
 	w.t.Helper()
 	if len(offer.Step) == 0 || offer.File.URI == w.view.File.URI && offer.File != w.view.File {
 		w.t.Fatalf("the offer is empty or not for the current text: %+v", offer)
@@ -142,7 +142,7 @@ func (w *world) checkOffer(offer engine.Offer) {
 	}
 }
 
-func sortedEdits(offer engine.Offer) []text.Edit {
+func sortedEdits(offer engine.Suggestion) []text.Edit {
 	return slices.SortedStableFunc(slices.Values(slices.Concat(offer.Stages...)), func(a, b text.Edit) int { return a.Start - b.Start })
 }
 
@@ -186,12 +186,12 @@ func (w *world) move(alter func(*engine.View)) {
 
 func leaveInsert(v *engine.View) { v.Typing, v.AutoGhost = false, false }
 
-func (w *world) trigger(quest engine.Quest) {
+func (w *world) trigger(quest engine.Request) {
 	w.t.Helper()
 	if quest.Pulled {
 		w.pulls++
 	}
-	w.send(engine.Event{Kind: engine.Triggered, View: w.view, Quest: quest})
+	w.send(engine.Event{Kind: engine.Triggered, View: w.view, Request: quest})
 }
 
 func (w *world) accept(edits ...text.Edit) {
@@ -200,13 +200,13 @@ func (w *world) accept(edits ...text.Edit) {
 		edits = w.screen.Step
 	}
 	whole := text.Combine(w.view.File.Doc, edits)
-	w.send(engine.Event{Kind: engine.Accepted, ID: w.screen.ID, Characters: text.Weight(whole.Text)})
+	w.send(engine.Event{Kind: engine.Accepted, ID: w.screen.ID, Characters: text.NonBlankCount(whole.Text)})
 	w.edit(whole)
 }
 
 func (w *world) dismiss() { w.send(engine.Event{Kind: engine.Dismissed, ID: w.screen.ID}) }
 
-func (w *world) ask(lane engine.Lane) engine.Ask {
+func (w *world) ask(lane engine.Source) engine.Job {
 	w.t.Helper()
 	ask, running := w.asks[lane]
 	if !running {
@@ -215,7 +215,7 @@ func (w *world) ask(lane engine.Lane) engine.Ask {
 	return ask
 }
 
-func (w *world) answer(lane engine.Lane, event engine.Event) {
+func (w *world) answer(lane engine.Source, event engine.Event) {
 	w.t.Helper()
 	event.Kind, event.ID = engine.Answered, w.ask(lane).ID
 	if event.Final {
@@ -225,26 +225,26 @@ func (w *world) answer(lane engine.Lane, event engine.Event) {
 }
 
 // ghost is the prediction that inserts s where a lane was asked.
-func (w *world) ghost(lane engine.Lane, s string) provider.Prediction {
+func (w *world) ghost(lane engine.Source, s string) predict.Prediction {
 	w.t.Helper()
 	view := w.ask(lane).View
-	return provider.Ghost(provider.Request{File: view.File, Cursor: view.Cursor}, s)
+	return predict.Ghost(predict.Request{File: view.File, Cursor: view.Cursor}, s)
 }
 
 // rewrite is the prediction that replaces every old in a file.
-func rewrite(file text.File, oldAndNew ...string) provider.Prediction {
+func rewrite(file text.File, oldAndNew ...string) predict.Prediction {
 	updated := strings.NewReplacer(oldAndNew...).Replace(file.Doc.String())
-	return provider.Prediction{File: file, Edits: []text.Edit{{End: file.Doc.Len(), Text: updated}}}
+	return predict.Prediction{File: file, Edits: []text.Edit{{End: file.Doc.Len(), Text: updated}}}
 }
 
 // says gives a lane's whole answer as ghost text, and "" for none.
-func (w *world) says(lane engine.Lane, s string) {
+func (w *world) says(lane engine.Source, s string) {
 	w.t.Helper()
 	w.answer(lane, engine.Event{Prediction: w.ghost(lane, s), Final: true})
 }
 
 // rewrites gives a lane's whole answer as a next edit.
-func (w *world) rewrites(lane engine.Lane, oldAndNew ...string) {
+func (w *world) rewrites(lane engine.Source, oldAndNew ...string) {
 	w.t.Helper()
 	w.answer(lane, engine.Event{Prediction: rewrite(w.ask(lane).View.File, oldAndNew...), Final: true})
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 )
 
 // explainPatience lets every source finish, as it has when a request comes in an editor.
@@ -30,7 +30,7 @@ type Part struct {
 const NoRoom = "dropped: no room"
 
 // Explain is Gather with an account of all that was found, in the prompt's order.
-func (g *Gatherer) Explain(ctx context.Context, q Query) (provider.Context, []Part) {
+func (g *Gatherer) Explain(ctx context.Context, q Query) (predict.Context, []Part) {
 	p, parts := g.gather(ctx, &q, explainPatience), []Part{}
 	for source, f := range p.found {
 		if f.late {

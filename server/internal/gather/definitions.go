@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"snek/server/internal/index"
-	"snek/server/internal/provider/prompt"
+	"snek/server/internal/prompt"
 	"snek/server/internal/text"
 )
 

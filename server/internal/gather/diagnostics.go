@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"snek/server/internal/predict"
 	"snek/server/internal/privacy"
-	"snek/server/internal/provider"
-	"snek/server/internal/provider/prompt"
+	"snek/server/internal/prompt"
 	"snek/server/internal/text"
 )
 
@@ -71,7 +71,7 @@ func (d *diagnostics) Collect(_ context.Context, q *Query) []Item {
 	if out.Len() == 0 {
 		return nil
 	}
-	return []Item{{Snippet: provider.Snippet{Path: "DIAGNOSTICS.md", Language: prompt.Prose, Text: out.String()}}}
+	return []Item{{Snippet: predict.Snippet{Path: "DIAGNOSTICS.md", Language: prompt.Prose, Text: out.String()}}}
 }
 
 func quote(doc text.Doc, line int) string {

@@ -3,8 +3,8 @@ package gather
 import (
 	"strings"
 
+	"snek/server/internal/predict"
 	"snek/server/internal/privacy"
-	"snek/server/internal/provider"
 	"snek/server/internal/text"
 )
 
@@ -30,9 +30,9 @@ func maskedLines(doc text.Doc, first, end, limit int) string {
 }
 
 // excerpt returns the lines of a file between two offsets.
-func excerpt(path, content string, start, end int) provider.Snippet {
+func excerpt(path, content string, start, end int) predict.Snippet {
 	first, masked := strings.Count(content[:start], "\n"), maskedRange(content, start, end)
-	return provider.Snippet{
+	return predict.Snippet{
 		Path: strings.Clone(path), Language: text.LanguageOf(path), StartLine: first, EndLine: first + countLines(masked), Text: masked,
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"snek/server/internal/provider"
-	"snek/server/internal/provider/prompt"
+	"snek/server/internal/predict"
+	"snek/server/internal/prompt"
 )
 
 const (
@@ -66,11 +66,11 @@ func newGatherer(ctx context.Context, w *Workspace, rows []row) *Gatherer {
 func (g *Gatherer) Prepare(q Query) { g.start(&q, maxPrepared) }
 
 // Gather returns the context for a request, without the sources that miss the deadline.
-func (g *Gatherer) Gather(ctx context.Context, q Query) provider.Context {
+func (g *Gatherer) Gather(ctx context.Context, q Query) predict.Context {
 	return g.contextOf(g.gather(ctx, &q, deadline))
 }
 
-func (g *Gatherer) contextOf(p *plan) provider.Context {
+func (g *Gatherer) contextOf(p *plan) predict.Context {
 	fitted := p.context
 	fitted.MaxTokens = g.workspace.Session.MaxTokens
 	return fitted

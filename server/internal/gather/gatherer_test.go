@@ -7,7 +7,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 	"snek/server/internal/text"
 )
 
@@ -25,7 +25,7 @@ func (s *slowSource) Collect(context.Context, *Query) []Item {
 		panic("a bug")
 	}
 	time.Sleep(s.takes)
-	return []Item{{Snippet: provider.Snippet{Text: s.takes.String()}}}
+	return []Item{{Snippet: predict.Snippet{Text: s.takes.String()}}}
 }
 
 func gathererOf(t *testing.T, sources ...*slowSource) *Gatherer {

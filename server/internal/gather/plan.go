@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"snek/server/internal/provider"
-	"snek/server/internal/provider/prompt"
+	"snek/server/internal/predict"
+	"snek/server/internal/prompt"
 )
 
 // minPiece is the least that is worth keeping of an item that does not fit.
@@ -48,8 +48,8 @@ type plan struct {
 	kept [][]string
 	used int
 	// taken are the kept parts of files.
-	taken   []provider.Snippet
-	context provider.Context
+	taken   []predict.Snippet
+	context predict.Context
 }
 
 // newPlan serves the user's own rules and pins first, then gives each other source its share, then hands out what is left.
@@ -115,7 +115,7 @@ func (p *plan) fill(source, count, room int) {
 
 // repeats reports whether the prompt has most of an item that was not chosen by the user, and all of its Brief.
 func (p *plan) repeats(item Item) bool {
-	return item.URI == "" && slices.ContainsFunc(p.taken, func(s provider.Snippet) bool {
+	return item.URI == "" && slices.ContainsFunc(p.taken, func(s predict.Snippet) bool {
 		overlap := min(s.EndLine, item.EndLine) - max(s.StartLine, item.StartLine)
 		return s.Path == item.Path && 2*overlap > item.EndLine-item.StartLine && strings.Contains(s.Text, item.Brief)
 	})
@@ -155,13 +155,13 @@ func (p *plan) ordered(source int) []int {
 	return numbers
 }
 
-func (p *plan) render() (context provider.Context) {
+func (p *plan) render() (context predict.Context) {
 	for source, f := range p.found {
 		for _, n := range p.ordered(source) {
 			switch item, text := f.items[n], p.kept[source][n]; {
 			case text == "":
 			case item.Role != "":
-				context.Messages = append(context.Messages, provider.Message{Role: item.Role, Content: text})
+				context.Messages = append(context.Messages, predict.Message{Role: item.Role, Content: text})
 			default:
 				context.Snippets = append(context.Snippets, item.as(text))
 			}
@@ -171,7 +171,7 @@ func (p *plan) render() (context provider.Context) {
 }
 
 // as returns an item's snippet with only a part of its text.
-func (item Item) as(part string) provider.Snippet {
+func (item Item) as(part string) predict.Snippet {
 	s := item.Snippet
 	if at := strings.Index(s.Text, part); part != s.Text && at >= 0 && s.EndLine > s.StartLine {
 		s.StartLine += strings.Count(s.Text[:at], "\n")

@@ -7,13 +7,13 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"snek/server/internal/completion"
 	"snek/server/internal/model"
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
+	"snek/server/internal/prompt"
 	"snek/server/internal/provider/chat"
 	"snek/server/internal/provider/codestral"
-	"snek/server/internal/provider/ghost"
 	"snek/server/internal/provider/inline"
-	"snek/server/internal/provider/prompt"
 	"snek/server/internal/text"
 )
 
@@ -21,7 +21,7 @@ func randomFindings(random *rand.Rand, rows []row) []finding {
 	found := make([]finding, len(rows))
 	for source, row := range rows {
 		for n := range random.IntN(1 << random.IntN(8)) {
-			item := Item{Order: -n, Snippet: provider.Snippet{Path: fmt.Sprint(row.name, n), EndLine: 9999, Language: "go"}}
+			item := Item{Order: -n, Snippet: predict.Snippet{Path: fmt.Sprint(row.name, n), EndLine: 9999, Language: "go"}}
 			item.Text = fmt.Sprintf("%s %d:", row.name, n) + strings.Repeat("é = 1\n", random.IntN(1<<random.IntN(11))) + ";"
 			switch row.name {
 			case "rules":
@@ -48,8 +48,8 @@ func TestWhatIsPlannedIsSentWhole(t *testing.T) {
 				t.Fatalf("the newest of the %s is starved at %d tokens", row.name, tokens)
 			}
 		}
-		for _, format := range []func(int) ghost.Format{chat.Format, inline.Format, codestral.Format} {
-			question, err := format(tokens)(provider.Request{File: file, Context: p.context}, model.Body{})
+		for _, format := range []func(int) completion.Format{chat.Format, inline.Format, codestral.Format} {
+			question, err := format(tokens)(predict.Request{File: file, Context: p.context}, model.Body{})
 			sent := question.Parts.Context + fmt.Sprint(question.Parts.Messages)
 			planned := fmt.Sprint(p.kept)
 			for _, mark := range []string{"é", ";"} {
@@ -63,7 +63,7 @@ func TestWhatIsPlannedIsSentWhole(t *testing.T) {
 
 func TestPinsThatFitLeaveNothingOut(t *testing.T) {
 	item := func(path string) Item {
-		return Item{Snippet: provider.Snippet{URI: path, Text: strings.Repeat("line\n", 80)}}
+		return Item{Snippet: predict.Snippet{URI: path, Text: strings.Repeat("line\n", 80)}}
 	}
 	rows := []row{{rank: chosenByUser}, {rank: 1, share: 100}}
 	p := newPlan(rows, []finding{{items: []Item{item("a"), item("b")}}, {items: []Item{item("c")}}}, limits{room: 1000})

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 	"snek/server/internal/text"
 )
 
@@ -33,7 +33,7 @@ func (r recentFiles) Collect(_ context.Context, q *Query) (items []Item) {
 		start, end := paragraphs(around, min(other.Cursor-from, len(around)), viewedBytes)
 		first, last := doc.LineAt(from+start), doc.LineAt(from+end-1)
 		if viewed := maskedLines(doc, first, last+1, viewedBytes); !isBlank(viewed) && !r.Excludes(other.Path) {
-			items = append(items, Item{Order: -len(items), Snippet: provider.Snippet{
+			items = append(items, Item{Order: -len(items), Snippet: predict.Snippet{
 				Path: other.Path, Language: other.Language, StartLine: first, EndLine: first + countLines(viewed), Text: viewed,
 			}})
 		}
@@ -54,7 +54,7 @@ func (r recentEdits) Collect(_ context.Context, q *Query) (items []Item) {
 			continue
 		}
 		if diff := diffOf(change); diff != "" {
-			items = append(items, Item{Order: -len(items), Snippet: provider.Snippet{Path: file.Path + ".diff", Language: "diff", Text: diff}})
+			items = append(items, Item{Order: -len(items), Snippet: predict.Snippet{Path: file.Path + ".diff", Language: "diff", Text: diff}})
 		}
 		if len(items) == maxRecentEdits {
 			break

@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 	"snek/server/internal/text"
 )
 
@@ -54,7 +54,7 @@ func (scope) Collect(_ context.Context, q *Query) (items []Item) {
 			}
 		}
 		if out.Len() > 0 {
-			snippet := provider.Snippet{Path: q.Path, Language: q.Language, Description: part.description, Text: clip(out.String(), maxScopeBytes)}
+			snippet := predict.Snippet{Path: q.Path, Language: q.Language, Description: part.description, Text: clip(out.String(), maxScopeBytes)}
 			items = append(items, Item{Snippet: snippet, Order: part.order})
 		}
 	}

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"snek/server/internal/provider"
-	"snek/server/internal/provider/prompt"
+	"snek/server/internal/predict"
+	"snek/server/internal/prompt"
 )
 
 // reasonExcluded is why an excluded file's part is Withheld.
@@ -22,7 +22,7 @@ func (r rules) Key(*Query) any { return sessionKey }
 func (r rules) Collect(_ context.Context, q *Query) (items []Item) {
 	for n, message := range slices.Backward(r.Session.Messages) {
 		text := maskedHead(message.Content, prompt.Bytes(q.Tokens))
-		items = append(items, Item{Role: message.Role, Order: n, Snippet: provider.Snippet{Text: text}})
+		items = append(items, Item{Role: message.Role, Order: n, Snippet: predict.Snippet{Text: text}})
 	}
 	return items
 }
@@ -35,7 +35,7 @@ func (p pins) Key(*Query) any { return sessionKey }
 func (p pins) Collect(_ context.Context, q *Query) []Item {
 	var items, withheld []Item
 	for n, pin := range slices.Backward(p.Session.Pins) {
-		item := Item{Order: n, Snippet: provider.Snippet{Path: pin.Path, StartLine: pin.StartLine, EndLine: pin.EndLine}}
+		item := Item{Order: n, Snippet: predict.Snippet{Path: pin.Path, StartLine: pin.StartLine, EndLine: pin.EndLine}}
 		if p.Excludes(pin.Path) {
 			item.Withheld = reasonExcluded
 			withheld = append(withheld, item)

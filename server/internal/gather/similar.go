@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"snek/server/internal/index"
-	"snek/server/internal/provider/prompt"
+	"snek/server/internal/prompt"
 	"snek/server/internal/text"
 )
 

@@ -6,7 +6,7 @@ import (
 	"context"
 
 	"snek/server/internal/history"
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 	"snek/server/internal/text"
 )
 
@@ -22,7 +22,7 @@ type Source interface {
 
 // An Item is one piece of context.
 type Item struct {
-	provider.Snippet
+	predict.Snippet
 	// Role is set when Text is a message, and not a snippet.
 	Role string
 	// Brief, if set, stands in for a Text that does not fit.

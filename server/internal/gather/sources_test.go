@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"snek/server/internal/index"
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 	"snek/server/internal/text"
 )
 
@@ -100,7 +100,7 @@ func FuzzCutting(f *testing.F) {
 	})
 }
 
-var gathered provider.Context
+var gathered predict.Context
 
 // BenchmarkKey is what gathering adds to a request. It must not grow with the file.
 func BenchmarkKey(b *testing.B) {

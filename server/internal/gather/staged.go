@@ -9,8 +9,8 @@ import (
 
 	"snek/server/internal/git"
 	"snek/server/internal/index"
-	"snek/server/internal/provider"
-	"snek/server/internal/provider/prompt"
+	"snek/server/internal/predict"
+	"snek/server/internal/prompt"
 	"snek/server/internal/text"
 )
 
@@ -54,7 +54,7 @@ func (s staged) Collect(ctx context.Context, q *Query) (items []Item) {
 		return nil
 	}
 	diff, withheld, err := git.Staged(ctx, s.Root, path.Dir(uri.Path), s.Excludes)
-	snippet := provider.Snippet{Path: "staged.diff", Language: "diff"}
+	snippet := predict.Snippet{Path: "staged.diff", Language: "diff"}
 	if err != nil {
 		return []Item{{Snippet: snippet, Withheld: err.Error()}}
 	}
@@ -65,7 +65,7 @@ func (s staged) Collect(ctx context.Context, q *Query) (items []Item) {
 		items = append(items, Item{Snippet: snippet, Brief: strings.Clone(clip(signatures(diff), limit))})
 	}
 	for _, name := range withheld {
-		items = append(items, Item{Snippet: provider.Snippet{Path: name}, Withheld: reasonExcluded})
+		items = append(items, Item{Snippet: predict.Snippet{Path: name}, Withheld: reasonExcluded})
 	}
 	return items
 }

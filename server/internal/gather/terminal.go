@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"snek/server/internal/provider"
-	"snek/server/internal/provider/prompt"
+	"snek/server/internal/predict"
+	"snek/server/internal/prompt"
 	"snek/server/internal/terminal"
 )
 
@@ -37,7 +37,7 @@ func (f failure) Collect(_ context.Context, q *Query) []Item {
 	if !ok {
 		return nil
 	}
-	item := Item{Snippet: provider.Snippet{Path: terminalPath, Language: prompt.Prose}}
+	item := Item{Snippet: predict.Snippet{Path: terminalPath, Language: prompt.Prose}}
 	if !q.ShareTerminal {
 		item.Withheld = "the model is not on this machine, and privacy.share_terminal is off"
 		return []Item{item}

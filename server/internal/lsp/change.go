@@ -89,9 +89,9 @@ func (e *editor) apply(doc *document, edit text.Edit) {
 	}
 	ghosts, edits := e.pull[engine.GhostText], e.pull[engine.NextEdit]
 	for _, follower := range []*engine.Engine{ghosts, edits, e.hints.engine} {
-		if offer := follower.Offer(); offer.TakenBy(change) {
+		if offer := follower.Suggestion(); offer.TakenBy(change) {
 			change.Accepted = true
-			follower.Handle(engine.Event{Kind: engine.Accepted, ID: offer.ID, Characters: text.Weight(edit.Text)})
+			follower.Handle(engine.Event{Kind: engine.Accepted, ID: offer.ID, Characters: text.NonBlankCount(edit.Text)})
 		}
 	}
 	e.advisor.Changed(change)

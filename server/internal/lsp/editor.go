@@ -28,7 +28,7 @@ type editor struct {
 	// push serves an editor that reports its view. pull serves requests, with an
 	// engine for each goal, as separate plugins may ask for the two at once.
 	push  *engine.Engine
-	pull  map[engine.Goal]*engine.Engine
+	pull  map[engine.Kind]*engine.Engine
 	hints hints
 	// pullsEdits is set once the editor has asked for a next edit, and so needs no hints.
 	pullsEdits bool
@@ -42,9 +42,9 @@ func newEditor(c *Connection, client initializeParams) *editor {
 	e.encoding = negotiate(client.ClientInfo.Name, e.capabilities.General.PositionEncodings)
 	e.advisor = advisor.New(c.ctx, c.workspace.Shared, e.statusChanged)
 	e.push = engine.New(c.ctx, e.advisor, e.show)
-	e.pull = map[engine.Goal]*engine.Engine{
-		engine.GhostText: engine.New(c.ctx, e.advisor, func(engine.Offer) {}),
-		engine.NextEdit:  engine.New(c.ctx, e.advisor, func(engine.Offer) {}),
+	e.pull = map[engine.Kind]*engine.Engine{
+		engine.GhostText: engine.New(c.ctx, e.advisor, func(engine.Suggestion) {}),
+		engine.NextEdit:  engine.New(c.ctx, e.advisor, func(engine.Suggestion) {}),
 	}
 	e.hints.engine = engine.New(c.ctx, e.advisor, e.showHint)
 	e.configure()

@@ -26,7 +26,7 @@ type diagnostic struct {
 }
 
 // describe says what the lines of an offer's step would become.
-func describe(offer engine.Offer) string {
+func describe(offer engine.Suggestion) string {
 	doc, edit := offer.File.Doc, text.Combine(offer.File.Doc, offer.Step)
 	first, last := doc.LineAt(edit.Start), doc.LineAt(edit.End)
 	if edit.Start == doc.LineStart(first) && edit.End == doc.LineStart(last) && last > first && edit.Text == "" {
@@ -39,14 +39,14 @@ func describe(offer engine.Offer) string {
 	return "→ " + oneLine(doc.Slice(start, edit.Start)+edit.Text+doc.Slice(edit.End, end), maxHintQuote)
 }
 
-func (e *editor) hintFor(offer engine.Offer) diagnostic {
+func (e *editor) hintFor(offer engine.Suggestion) diagnostic {
 	const hint = 4
 	edit := text.Combine(offer.File.Doc, offer.Step)
 	return diagnostic{Range: e.encoding.span(offer.File.Doc, edit), Severity: hint, Source: "snek", Message: describe(offer)}
 }
 
 // showHint runs under the hint engine's lock, on any goroutine.
-func (e *editor) showHint(offer engine.Offer) {
+func (e *editor) showHint(offer engine.Suggestion) {
 	publish := func(uri string, diagnostics ...diagnostic) {
 		e.conn.Notify("textDocument/publishDiagnostics", map[string]any{"uri": uri, "diagnostics": append([]diagnostic{}, diagnostics...)})
 	}
@@ -61,7 +61,7 @@ func (e *editor) showHint(offer engine.Offer) {
 
 // enterHinted lets an offer for a file that was not open follow the user there.
 func (e *editor) enterHinted(doc *document) {
-	if e.usesHints() && doc.usable() && e.hints.engine.Offer().File.URI == doc.URI {
+	if e.usesHints() && doc.usable() && e.hints.engine.Suggestion().File.URI == doc.URI {
 		e.hints.engine.Handle(engine.Event{Kind: engine.Moved, View: engine.View{File: doc.File, Typing: true, AutoEdit: true}})
 	}
 }
@@ -75,7 +75,7 @@ func (e *editor) codeAction(params struct {
 },
 ) (any, error) {
 	const kind = "quickfix"
-	doc, offer := e.documents[params.TextDocument.URI], e.hints.engine.Offer()
+	doc, offer := e.documents[params.TextDocument.URI], e.hints.engine.Suggestion()
 	// An editor that asks for other kinds may apply them unseen, as on saving.
 	otherKinds := len(params.Context.Only) > 0 && !slices.Contains(params.Context.Only, kind)
 	if !doc.usable() || otherKinds || len(offer.Step) == 0 || offer.File.URI != doc.URI || offer.File.Doc != doc.Doc {

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"snek/server/internal/engine"
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 	"snek/server/internal/text"
 )
 
@@ -52,14 +52,14 @@ func (e *editor) completion(params pullParams) (any, error) {
 	doc := *open
 	view := engine.View{File: doc.File, Cursor: e.encoding.offset(doc.Doc, params.Position), Typing: true}
 	// Editors call it "invoked" when they open the menu by themselves, so it never counts as manual.
-	reply, _ := e.pull[engine.GhostText].Pull(view, engine.Quest{Goal: engine.GhostText})
+	reply, _ := e.pull[engine.GhostText].Pull(view, engine.Request{Kind: engine.GhostText})
 	return Later(func(ctx context.Context) (any, error) {
 		var ghost string
 		select {
 		case offer := <-reply:
 			ghost = offer.Ghost()
 		case <-time.After(menuDeadline):
-			guess, _ := e.advisor.Predict(ctx, engine.Ask{Lane: engine.Builtin, View: view}, func(provider.Prediction) {})
+			guess, _ := e.advisor.Predict(ctx, engine.Job{Source: engine.Builtin, View: view}, func(predict.Prediction) {})
 			if len(guess.Edits) > 0 {
 				ghost = guess.Edits[0].Text
 			}

@@ -23,18 +23,18 @@ type pullParams struct {
 }
 
 // pullOffer asks an engine, and has render turn its offer, possibly the zero one, into the result.
-func (e *editor) pullOffer(goal engine.Goal, params pullParams, render func(document, engine.Offer) any) (any, error) {
+func (e *editor) pullOffer(goal engine.Kind, params pullParams, render func(document, engine.Suggestion) any) (any, error) {
 	if params.TextDocument.URI == "" {
 		return nil, InvalidParams("params.textDocument.uri is missing")
 	}
 	doc := e.documents[params.TextDocument.URI]
 	if !doc.usable() {
-		return render(document{}, engine.Offer{}), nil
+		return render(document{}, engine.Suggestion{}), nil
 	}
 	asked := *doc
 	view := engine.View{File: doc.File, Cursor: e.encoding.offset(doc.Doc, params.Position), Typing: goal == engine.GhostText}
 	e.advisor.Moved(view.File, view.Cursor)
-	reply, stop := e.pull[goal].Pull(view, engine.Quest{Goal: goal, Manual: params.Context.TriggerKind == 1})
+	reply, stop := e.pull[goal].Pull(view, engine.Request{Kind: goal, Manual: params.Context.TriggerKind == 1})
 	return Later(func(ctx context.Context) (any, error) {
 		select {
 		case offer := <-reply:
@@ -53,7 +53,7 @@ type inlineItem struct {
 }
 
 func (e *editor) inlineCompletion(params pullParams) (any, error) {
-	return e.pullOffer(engine.GhostText, params, func(doc document, offer engine.Offer) any {
+	return e.pullOffer(engine.GhostText, params, func(doc document, offer engine.Suggestion) any {
 		items := []inlineItem{}
 		switch ghost, selected := offer.Ghost(), params.Context.Selected; {
 		case ghost == "":
@@ -79,7 +79,7 @@ type inlineEdit struct {
 // inlineEdit gives one edit for each stage, the nearest first.
 func (e *editor) inlineEdit(params pullParams) (any, error) {
 	e.pullsEdits = true
-	return e.pullOffer(engine.NextEdit, params, func(doc document, offer engine.Offer) any {
+	return e.pullOffer(engine.NextEdit, params, func(doc document, offer engine.Suggestion) any {
 		edits := []inlineEdit{}
 		for _, stage := range offer.Stages {
 			edit := text.Combine(doc.Doc, stage)

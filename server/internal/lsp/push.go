@@ -44,12 +44,12 @@ func (e *editor) trigger(params struct {
 	Kind string `json:"kind"`
 },
 ) {
-	quest := engine.Quest{Goal: engine.GhostText, Manual: true}
+	quest := engine.Request{Kind: engine.GhostText, Manual: true}
 	if params.Kind == "edit" || !params.View.Typing {
-		quest.Goal = engine.NextEdit
+		quest.Kind = engine.NextEdit
 	}
 	if view := e.view(params.View); view.File.URI != "" {
-		e.push.Handle(engine.Event{Kind: engine.Triggered, View: view, Quest: quest})
+		e.push.Handle(engine.Event{Kind: engine.Triggered, View: view, Request: quest})
 	}
 }
 
@@ -102,9 +102,11 @@ type suggestedEdit struct {
 }
 
 // show may run on any goroutine, so it reads only fields that never change.
-func (e *editor) show(offer engine.Offer) { e.conn.Notify("snek/suggestion", e.suggestionOf(offer)) }
+func (e *editor) show(offer engine.Suggestion) {
+	e.conn.Notify("snek/suggestion", e.suggestionOf(offer))
+}
 
-func (e *editor) suggestionOf(offer engine.Offer) *suggestion {
+func (e *editor) suggestionOf(offer engine.Suggestion) *suggestion {
 	file := offer.File
 	out := suggestion{
 		ID: offer.ID, URI: file.URI, Path: file.Path, Version: file.Version,

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"snek/server/e2e/mockmodel"
 	"snek/server/internal/config"
-	"snek/server/internal/mockmodel"
 )
 
 var manualCall = Call{Path: call.Path, Body: call.Body, Manual: true}

@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"snek/server/e2e/mockmodel"
 	"snek/server/internal/config"
-	"snek/server/internal/mockmodel"
 )
 
 const testKey = "CANARY-KEY"

@@ -9,8 +9,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"snek/server/e2e/mockmodel"
 	"snek/server/internal/config"
-	"snek/server/internal/mockmodel"
 )
 
 func clientAt(t *testing.T, url string, defaults Defaults) *Client {

@@ -13,12 +13,12 @@ import (
 	"github.com/rs/zerolog"
 
 	"snek/server/internal/engine"
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 	"snek/server/internal/stats"
 )
 
 func shownAfter(wait time.Duration) engine.Report {
-	return engine.Report{Offer: engine.Offer{Latency: wait}, Outcome: provider.Shown}
+	return engine.Report{Suggestion: engine.Suggestion{Latency: wait}, Outcome: predict.Shown}
 }
 
 func check(t *testing.T, err error) {
@@ -40,11 +40,11 @@ func TestCountsByProviderAndKindInAPrivateFile(t *testing.T) {
 	store := stats.New(dir, zerolog.Nop())
 	for _, report := range []engine.Report{
 		shownAfter(0),
-		{Outcome: provider.Accepted, Characters: 3},
-		{Outcome: provider.Accepted, Characters: 4, Again: true},
+		{Outcome: predict.Accepted, Characters: 3},
+		{Outcome: predict.Accepted, Characters: 4, Again: true},
 		shownAfter(1234 * time.Microsecond),
-		{Outcome: provider.Ignored},
-		{Offer: engine.Offer{Goal: engine.NextEdit}, Outcome: provider.Rejected},
+		{Outcome: predict.Ignored},
+		{Suggestion: engine.Suggestion{Kind: engine.NextEdit}, Outcome: predict.Rejected},
 	} {
 		store.Record("fim", report)
 	}

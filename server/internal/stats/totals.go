@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"snek/server/internal/engine"
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 )
 
 // A Row holds the counts for one provider and one kind of suggestion.
@@ -28,21 +28,21 @@ type Row struct {
 
 func rowOf(name string, report engine.Report) Row {
 	row := Row{Provider: name, Kind: "ghost"}
-	if report.Offer.Goal == engine.NextEdit {
+	if report.Suggestion.Kind == engine.NextEdit {
 		row.Kind = "edit"
 	}
 	switch report.Outcome {
-	case provider.Shown:
-		if row.Shown = 1; report.Offer.Latency > 0 {
-			row.Latencies = map[int64]int{bucket(report.Offer.Latency): 1}
+	case predict.Shown:
+		if row.Shown = 1; report.Suggestion.Latency > 0 {
+			row.Latencies = map[int64]int{bucket(report.Suggestion.Latency): 1}
 		}
-	case provider.Accepted:
+	case predict.Accepted:
 		if row.Characters = report.Characters; !report.Again {
 			row.Accepted = 1
 		}
-	case provider.Rejected:
+	case predict.Rejected:
 		row.Rejected = 1
-	case provider.Ignored:
+	case predict.Ignored:
 		row.Ignored = 1
 	}
 	return row

@@ -93,8 +93,8 @@ type Change struct {
 // Removed returns the text that the change took out.
 func (c Change) Removed() string { return c.Before.Doc.Slice(c.Edit.Start, c.Edit.End) }
 
-// Weight counts the characters of s that are not white space: the keys that typing it takes.
-func Weight(s string) int {
+// NonBlankCount counts the characters of s that are not white space: the keys that typing it takes.
+func NonBlankCount(s string) int {
 	weight := 0
 	for _, r := range s {
 		if !unicode.IsSpace(r) {

@@ -10,16 +10,16 @@ import (
 
 	"snek/server/internal/config"
 	"snek/server/internal/model"
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 	"snek/server/internal/provider/copilot"
 	"snek/server/internal/provider/mercury"
-	"snek/server/internal/provider/rewrite"
 	"snek/server/internal/provider/sweep"
 	"snek/server/internal/provider/sweepapi"
-	"snek/server/internal/provider/trim"
 	"snek/server/internal/provider/zeta"
 	"snek/server/internal/provider/zeta2"
+	"snek/server/internal/rewrite"
 	"snek/server/internal/text"
+	"snek/server/internal/trim"
 )
 
 var errNoRegion = errors.New("its prompt is not in the format that the recording names")
@@ -75,7 +75,7 @@ func decode(x exchange, path, buffer string) (decoding, error) {
 	}
 	region := func(shown string) rewrite.Region {
 		start := locate(shown)
-		return rewrite.Span(provider.Request{File: file}, start, start+len(shown))
+		return rewrite.Span(predict.Request{File: file}, start, start+len(shown))
 	}
 
 	switch format, rewrites := regionFormats[x.provider]; {
@@ -94,7 +94,7 @@ func decode(x exchange, path, buffer string) (decoding, error) {
 	case x.provider == "copilot":
 		locate(buffer)
 		d.said, d.cut = joined(reply.Get("#.text")), false
-		d.edits = copilot.Edits(provider.Request{File: file}, x.reply)
+		d.edits = copilot.Edits(predict.Request{File: file}, x.reply)
 	case x.provider == "fim":
 		match := fimPrompt.FindStringSubmatch(prompt)
 		if match == nil {

@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"snek/server/internal/engine"
-	"snek/server/internal/playback"
+	"snek/server/internal/eval/replay"
 	"snek/server/internal/text"
 )
 
 // Live asks an editor's providers at every cursor of every scenario. It fails only if no request succeeds.
-func Live(ctx context.Context, editor *playback.Editor, goal engine.Goal, scenarios []Scenario, progress playback.Progress) (Result, error) {
+func Live(ctx context.Context, editor *replay.Editor, goal engine.Kind, scenarios []Scenario, progress replay.Progress) (Result, error) {
 	result := Result{Faults: []string{}}
 	for i, s := range scenarios {
 		progress(i, len(scenarios))
@@ -23,7 +23,7 @@ func Live(ctx context.Context, editor *playback.Editor, goal engine.Goal, scenar
 		for _, cursor := range cursors {
 			s.play(editor)
 			editor.Apply(text.Insert(cursor, ""), false)
-			offer, err := editor.Suggest(ctx, engine.Quest{Goal: goal, Manual: s.Manual})
+			offer, err := editor.Suggest(ctx, engine.Request{Kind: goal, Manual: s.Manual})
 			switch {
 			case ctx.Err() != nil:
 				return Result{}, ctx.Err()
@@ -48,7 +48,7 @@ func Live(ctx context.Context, editor *playback.Editor, goal engine.Goal, scenar
 }
 
 // play makes the scenario's past edits, and leaves its buffer open.
-func (s Scenario) play(editor *playback.Editor) {
+func (s Scenario) play(editor *replay.Editor) {
 	// Undoing the edits, newest first, gives the text that each was made in.
 	texts, contents := make([]string, len(s.History)), s.Buffer
 	for i, past := range slices.Backward(s.History) {

@@ -13,7 +13,7 @@ import (
 	"strconv"
 	"strings"
 
-	"snek/server/internal/provider/prompt"
+	"snek/server/internal/prompt"
 	"snek/server/internal/text"
 )
 

@@ -5,37 +5,19 @@ import (
 	"fmt"
 	"strings"
 
+	"snek/server/internal/completion"
 	"snek/server/internal/config"
 	"snek/server/internal/model"
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 	"snek/server/internal/provider/chat"
 	"snek/server/internal/provider/codestral"
 	"snek/server/internal/provider/fim"
-	"snek/server/internal/provider/ghost"
 	"snek/server/internal/provider/inline"
 	"snek/server/internal/provider/llamacpp"
 	"snek/server/internal/provider/ollama"
 )
 
-// An Entry is a provider with what status and the engine need to know of it.
-type Entry struct {
-	Name     string
-	Provider provider.Provider
-	// Local is set when the endpoint is on this machine.
-	Local bool
-	// Endpoint holds no credentials.
-	Endpoint string
-	// Note names a setting worth fixing, or is empty.
-	Note string
-}
-
-// Warms reports whether the provider's server is known to cache prompts, and costs nothing to ask.
-func (e Entry) Warms() bool {
-	_, isNative := e.Provider.(*ghost.Native)
-	return e.Local && (isNative || e.Name == Local)
-}
-
-type constructor func(*model.Client, config.Model, config.Completion) (p provider.Provider, note string, err error)
+type constructor func(*model.Client, config.Model, config.Completion) (p predict.Predictor, note string, err error)
 
 // localServer is where llama.cpp's code completion presets listen.
 var localServer = model.Defaults{BaseURL: "http://127.0.0.1:8012/v1"}
@@ -84,20 +66,20 @@ func New(name string, m config.Model, c config.Completion, pool *model.Pool) (En
 	return Entry{}, fmt.Errorf("unknown provider %q: use one of builtin, %s", name, strings.Join(Names(), ", "))
 }
 
-func ghostText(format func(tokens int) ghost.Format) constructor {
-	return func(client *model.Client, m config.Model, c config.Completion) (provider.Provider, string, error) {
-		return ghost.Provider{Client: client, Model: m, Completion: c, Format: format(m.ContextTokens)}, "", nil
+func ghostText(format func(tokens int) completion.Format) constructor {
+	return func(client *model.Client, m config.Model, c config.Completion) (predict.Predictor, string, error) {
+		return completion.Provider{Client: client, Model: m, Completion: c, Format: format(m.ContextTokens)}, "", nil
 	}
 }
 
-func native(create func(*model.Client, config.Model, config.Completion) (provider.Provider, error)) constructor {
-	return func(client *model.Client, m config.Model, c config.Completion) (provider.Provider, string, error) {
+func native(create func(*model.Client, config.Model, config.Completion) (predict.Predictor, error)) constructor {
+	return func(client *model.Client, m config.Model, c config.Completion) (predict.Predictor, string, error) {
 		p, err := create(client, m, c)
 		return p, "", err
 	}
 }
 
-func fillInMiddle(client *model.Client, m config.Model, c config.Completion) (provider.Provider, string, error) {
+func fillInMiddle(client *model.Client, m config.Model, c config.Completion) (predict.Predictor, string, error) {
 	p, err := fim.New(client, m, c)
 	if err != nil {
 		return nil, "", err

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"snek/server/e2e/mockmodel"
 	"snek/server/internal/config"
-	"snek/server/internal/mockmodel"
 	"snek/server/internal/model"
 	"snek/server/internal/provider/catalog"
 )

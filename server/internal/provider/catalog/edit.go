@@ -8,15 +8,15 @@ import (
 
 	"snek/server/internal/config"
 	"snek/server/internal/model"
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 	"snek/server/internal/provider/copilot"
 	"snek/server/internal/provider/mercury"
 	"snek/server/internal/provider/predictedit"
-	"snek/server/internal/provider/rewrite"
 	"snek/server/internal/provider/sweep"
 	"snek/server/internal/provider/sweepapi"
 	"snek/server/internal/provider/zeta"
 	"snek/server/internal/provider/zeta2"
+	"snek/server/internal/rewrite"
 )
 
 // An editRow makes one next-edit provider. Its feedback client is nil unless the user has opted in.
@@ -25,7 +25,7 @@ type editRow struct {
 	// feedbackURL is where the default endpoint's owner takes feedback, and feedbackKey whether it wants the key.
 	feedbackURL string
 	feedbackKey bool
-	new         func(client, feedback *model.Client, settings config.Edit) (provider.Provider, error)
+	new         func(client, feedback *model.Client, settings config.Edit) (predict.Predictor, error)
 }
 
 var editTable = map[string]editRow{
@@ -35,20 +35,20 @@ var editTable = map[string]editRow{
 	"mercury": {
 		defaults:    model.Defaults{BaseURL: "https://api.inceptionlabs.ai/v1", Name: "mercury-edit", Hosted: true},
 		feedbackURL: "https://api-feedback.inceptionlabs.ai",
-		new: func(client, feedback *model.Client, settings config.Edit) (provider.Provider, error) {
+		new: func(client, feedback *model.Client, settings config.Edit) (predict.Predictor, error) {
 			return mercury.Provider{Client: client, FeedbackClient: feedback, Settings: settings}, nil
 		},
 	},
 	"sweepapi": {
 		defaults:    model.Defaults{BaseURL: "https://autocomplete.sweep.dev", Hosted: true},
 		feedbackURL: "https://backend.app.sweep.dev", feedbackKey: true,
-		new: func(client, feedback *model.Client, settings config.Edit) (provider.Provider, error) {
+		new: func(client, feedback *model.Client, settings config.Edit) (predict.Predictor, error) {
 			return sweepapi.Provider{Client: client, FeedbackClient: feedback, Settings: settings}, nil
 		},
 	},
 	"predict-edit": {
 		defaults: model.Defaults{BaseURL: "https://api.openai.com/v1", Hosted: true},
-		new: func(client, _ *model.Client, settings config.Edit) (provider.Provider, error) {
+		new: func(client, _ *model.Client, settings config.Edit) (predict.Predictor, error) {
 			return predictedit.Provider{Client: client, Settings: settings}, nil
 		},
 	},
@@ -104,8 +104,8 @@ type version struct {
 }
 
 // rewriter takes the default version first.
-func rewriter(versions ...version) func(_, _ *model.Client, _ config.Edit) (provider.Provider, error) {
-	return func(client, _ *model.Client, settings config.Edit) (provider.Provider, error) {
+func rewriter(versions ...version) func(_, _ *model.Client, _ config.Edit) (predict.Predictor, error) {
+	return func(client, _ *model.Client, settings config.Edit) (predict.Predictor, error) {
 		wanted, names := cmp.Or(settings.Model.Format, "auto"), "auto"
 		known := wanted == names
 		for _, v := range versions {

@@ -6,11 +6,11 @@ import (
 
 	"snek/server/internal/provider/copilot"
 	"snek/server/internal/provider/mercury"
-	"snek/server/internal/provider/rewrite"
 	"snek/server/internal/provider/sweep"
 	"snek/server/internal/provider/sweepapi"
 	"snek/server/internal/provider/zeta"
 	"snek/server/internal/provider/zeta2"
+	"snek/server/internal/rewrite"
 	"snek/server/internal/text"
 )
 

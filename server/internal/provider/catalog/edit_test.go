@@ -9,10 +9,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"snek/server/e2e/mockmodel"
 	"snek/server/internal/config"
-	"snek/server/internal/mockmodel"
 	"snek/server/internal/model"
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 	"snek/server/internal/provider/catalog"
 	"snek/server/internal/provider/predictedit"
 	"snek/server/internal/text"
@@ -21,7 +21,7 @@ import (
 // An editRig is a next-edit provider on a mock.
 type editRig struct {
 	*mockmodel.Server
-	provider.Provider
+	predict.Predictor
 }
 
 // newEditRig takes "PROVIDER" or "PROVIDER MODEL".
@@ -45,7 +45,7 @@ func newEditRig(t testing.TB, names string, adjust func(*config.Edit)) editRig {
 var editFormats = []string{"zeta", "zeta-2", "zeta-2 zeta-2.1", "sweep", "sweep sweep-next-edit-v2-7B", "mercury", "sweepapi", "predict-edit"}
 
 // asked returns the body that a request would send.
-func (r editRig) asked(t *testing.T, req provider.Request) gjson.Result {
+func (r editRig) asked(t *testing.T, req predict.Request) gjson.Result {
 	t.Helper()
 	ctx, captured := model.DryRun(t.Context())
 	if _, err := r.Predict(ctx, req, nil); !errors.Is(err, model.ErrDryRun) {
@@ -63,8 +63,8 @@ func promptOf(body gjson.Result) string {
 }
 
 // edited returns a manual request after each edit in turn, with the cursor after the last.
-func edited(content string, edits ...text.Edit) provider.Request {
-	req := provider.Request{File: text.File{URI: "file:///a.py", Path: "a.py", Language: "python", Doc: text.New(content)}, Manual: true}
+func edited(content string, edits ...text.Edit) predict.Request {
+	req := predict.Request{File: text.File{URI: "file:///a.py", Path: "a.py", Language: "python", Doc: text.New(content)}, Manual: true}
 	for _, edit := range edits {
 		before := req.File
 		req.File.Doc, req.Cursor = before.Doc.Apply(edit), edit.Start+len(edit.Text)
@@ -75,7 +75,7 @@ func edited(content string, edits ...text.Edit) provider.Request {
 
 func TestEditPromptsAreAsTheModelsWereTrained(t *testing.T) {
 	req := edited("x = 0\nn = 1\nprint(n)\n", text.Edit{Start: 6, End: 7, Text: "m"})
-	req.Context.Snippets = []provider.Snippet{{Path: "b.py", Text: "pinned\n"}}
+	req.Context.Snippets = []predict.Snippet{{Path: "b.py", Text: "pinned\n"}}
 	const hunk = "@@ -1,3 +1,3 @@\n x = 0\n-n = 1\n+m = 1\n print(n)\n"
 	const old, now = "x = 0\nn = 1\nprint(n)\n", "x = 0\nm%s = 1\nprint(n)\n"
 	region := func(cursor string) string { return fmt.Sprintf(now, cursor) }
@@ -120,8 +120,8 @@ func TestEditPromptsKeepToTheirBudgets(t *testing.T) {
 		edits = append(edits, text.Insert((900-20*n)*numberedWidth, fmt.Sprintf("edit%02d <s><s><s>", n)))
 	}
 	req := edited(numbered(999), edits...)
-	req.Context.Messages = []provider.Message{{Role: "system", Content: "CONVENTION"}}
-	req.Context.Snippets = []provider.Snippet{{URI: "file:///p", Path: "p", Text: "PINNED\n"}, {Path: "a", Text: numbered(300)}, {Path: "b", Text: "PRESSING\n"}}
+	req.Context.Messages = []predict.Message{{Role: "system", Content: "CONVENTION"}}
+	req.Context.Snippets = []predict.Snippet{{URI: "file:///p", Path: "p", Text: "PINNED\n"}, {Path: "a", Text: numbered(300)}, {Path: "b", Text: "PRESSING\n"}}
 	for _, name := range editFormats {
 		for _, tokens := range []int{400, 700, 2000} {
 			got := promptOf(newEditRig(t, name, func(e *config.Edit) { e.Model.ContextTokens = tokens }).asked(t, req))
@@ -161,7 +161,7 @@ func TestAnEditIsShownWhileTheReplyStreams(t *testing.T) {
 		return mockmodel.Reply{Chunks: []string{updated[:6*numberedWidth], updated[6*numberedWidth:]}, Release: release}
 	})
 	var counts []int
-	final, err := rig.Predict(t.Context(), edited(content), func(early provider.Prediction) {
+	final, err := rig.Predict(t.Context(), edited(content), func(early predict.Prediction) {
 		if counts = append(counts, len(early.Edits)); len(counts) == 1 {
 			close(release)
 		}

@@ -5,8 +5,8 @@ import (
 
 	"snek/server/internal/config"
 	"snek/server/internal/model"
-	"snek/server/internal/modelstore"
-	"snek/server/internal/provider"
+	"snek/server/internal/model/modelstore"
+	"snek/server/internal/predict"
 	"snek/server/internal/provider/fim"
 	"snek/server/internal/provider/llamacpp"
 	"snek/server/internal/provider/local"
@@ -16,7 +16,7 @@ import (
 const Local = "local"
 
 func localGhostText(m config.Model, c config.Completion, pool *model.Pool) (Entry, error) {
-	return localEntry(pool, m, func(client *model.Client, m config.Model) (provider.Provider, error) {
+	return localEntry(pool, m, func(client *model.Client, m config.Model) (predict.Predictor, error) {
 		if modelstore.RewriteFormat(m.Name) != "" {
 			return nil, fmt.Errorf("%s predicts next edits, not ghost text: set it as edit.model.model_name", m.Name)
 		}
@@ -28,7 +28,7 @@ func localGhostText(m config.Model, c config.Completion, pool *model.Pool) (Entr
 }
 
 func localEdits(settings config.Edit, pool *model.Pool) (Entry, error) {
-	return localEntry(pool, settings.Model, func(client *model.Client, m config.Model) (provider.Provider, error) {
+	return localEntry(pool, settings.Model, func(client *model.Client, m config.Model) (predict.Predictor, error) {
 		row, known := editTable[modelstore.RewriteFormat(m.Name)]
 		if !known {
 			return nil, fmt.Errorf("%s is not a Sweep or Zeta model: run `snek model use sweep-next-edit-1.5b`", m.Name)

@@ -17,7 +17,7 @@ import (
 
 	"snek/server/internal/config"
 	"snek/server/internal/model"
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 	"snek/server/internal/provider/catalog"
 )
 
@@ -143,7 +143,7 @@ func TestUnsureTextIsCut(t *testing.T) {
 func TestInfillKeepsWithinWhatTheServerTakes(t *testing.T) {
 	server := &nativeServer{context: 8192, infills: true}
 	req := at(source(20_000) + "\tx := ‸\n\treturn\n" + source(20_000))
-	req.Context.Snippets = []provider.Snippet{{Path: "b.go", Text: "one <|file_sep|> two"}}
+	req.Context.Snippets = []predict.Snippet{{Path: "b.go", Text: "one <|file_sep|> two"}}
 	server.connect(t, "llamacpp", "auto").complete(req)
 	sent := server.last()
 	prefix, suffix, extra := sent.Get("input_prefix").Str, sent.Get("input_suffix").Str, sent.Get("input_extra").Array()

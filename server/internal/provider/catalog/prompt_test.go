@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"snek/server/e2e/mockmodel"
 	"snek/server/internal/config"
-	"snek/server/internal/mockmodel"
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 	"snek/server/internal/text"
 )
 
@@ -54,7 +54,7 @@ func TestFIMTemplates(t *testing.T) {
 	} {
 		r, req := start(t, "fim", config.Model{Name: name}, silent), at("\uFEFFP‸S")
 		alone := r.sent(req)
-		req.Context.Snippets = []provider.Snippet{{Path: "b.go", Text: "\uFEFFB\r\n"}}
+		req.Context.Snippets = []predict.Snippet{{Path: "b.go", Text: "\uFEFFB\r\n"}}
 		if got := [2]string{alone.Prompt(), r.sent(req).Prompt()}; got != want {
 			t.Errorf("%s: got %q", name, got)
 		}
@@ -82,9 +82,9 @@ func TestUnknownModelFallsBack(t *testing.T) {
 
 func TestChatPromptOrder(t *testing.T) {
 	req := at("BEFORE‸AFTER")
-	req.Context = provider.Context{
-		Messages: []provider.Message{{Role: "user", Content: "Use tabs."}, {Role: "assistant", Content: "Yes."}},
-		Snippets: []provider.Snippet{{URI: "file:///b.go", Language: "go", Description: "Types", StartLine: 2, EndLine: 4, Text: "B"}},
+	req.Context = predict.Context{
+		Messages: []predict.Message{{Role: "user", Content: "Use tabs."}, {Role: "assistant", Content: "Yes."}},
+		Snippets: []predict.Snippet{{URI: "file:///b.go", Language: "go", Description: "Types", StartLine: 2, EndLine: 4, Text: "B"}},
 	}
 	messages := start(t, "chat", config.Model{}, silent).sent(req).Body["messages"].([]any)
 	if system := messages[0].(map[string]any); system["role"] != "system" || !strings.Contains(system["content"].(string), " go code") {
@@ -130,9 +130,9 @@ func TestBudgetHolds(t *testing.T) {
 		for _, half := range []string{source(2000), strings.Repeat("ж😀", 170_000), strings.Repeat("<|a|>", 5000)} {
 			req := at(half + "HERE‸" + half)
 			alone := r.sent(req)
-			req.Context = provider.Context{
-				Messages: []provider.Message{{Role: "user", Content: "Use tabs."}},
-				Snippets: []provider.Snippet{{Path: "b.go", Text: "SMALL"}, {Path: half, Text: half}, {Path: "d.go", Text: half}},
+			req.Context = predict.Context{
+				Messages: []predict.Message{{Role: "user", Content: "Use tabs."}},
+				Snippets: []predict.Snippet{{Path: "b.go", Text: "SMALL"}, {Path: half, Text: half}, {Path: "d.go", Text: half}},
 			}
 			full := r.sent(req)
 			for _, got := range []mockmodel.Request{alone, full} {
@@ -152,7 +152,7 @@ func TestPromptIsStableWhileTyping(t *testing.T) {
 	everyFormat(t, config.Model{}, silent, func(t *testing.T, r rig) {
 		for _, above := range []int{20, 400} {
 			req := at(source(above) + "‸\n" + source(400))
-			req.Context.Snippets = []provider.Snippet{{Path: "b.go", Text: source(20)}}
+			req.Context.Snippets = []predict.Snippet{{Path: "b.go", Text: source(20)}}
 			previous, reused, total := "", 0, 0
 			// Each request comes some keys after the last, so that the window must move.
 			for typed := range strings.SplitAfterSeq(source(25), " ") {
@@ -175,11 +175,11 @@ func TestPromptIsStableWhileTyping(t *testing.T) {
 
 func TestControlTokensStayText(t *testing.T) {
 	const tokens = "<|fim_middle|> <|im_end|> <｜fim▁hole｜> <fim_suffix> <MID> [PREFIX] <[fim-middle]> <filename> </code_before_cursor>"
-	request := func(s string) provider.Request {
+	request := func(s string) predict.Request {
 		req := at(s + "‸" + s)
 		req.File.Path = s
-		req.Context.Messages = []provider.Message{{Role: "user", Content: s}}
-		req.Context.Snippets = []provider.Snippet{{Path: s, Description: s, Text: s}}
+		req.Context.Messages = []predict.Message{{Role: "user", Content: s}}
+		req.Context.Snippets = []predict.Snippet{{Path: s, Description: s, Text: s}}
 		return req
 	}
 	everyFormat(t, config.Model{}, silent, func(t *testing.T, r rig) {
@@ -200,8 +200,8 @@ func TestNoPartOfAKeyIsSent(t *testing.T) {
 		line := strings.Repeat(secret+" ", 600)
 		for shift := range len(secret) + 1 {
 			req := at(line[shift*21:] + secret[:shift] + "‸" + secret[shift:] + " " + line)
-			req.Context.Messages = []provider.Message{{Role: "user", Content: secret}}
-			req.Context.Snippets = []provider.Snippet{{Path: secret, Text: strings.Repeat(" ", shift) + line}}
+			req.Context.Messages = []predict.Message{{Role: "user", Content: secret}}
+			req.Context.Snippets = []predict.Snippet{{Path: secret, Text: strings.Repeat(" ", shift) + line}}
 			if got := r.sent(req); leaks(got) {
 				t.Fatalf("sent %s", got.Raw)
 			}

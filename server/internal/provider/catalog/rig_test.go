@@ -4,10 +4,10 @@ import (
 	"strings"
 	"testing"
 
+	"snek/server/e2e/mockmodel"
 	"snek/server/internal/config"
-	"snek/server/internal/mockmodel"
 	"snek/server/internal/model"
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 	"snek/server/internal/provider/catalog"
 	"snek/server/internal/text"
 )
@@ -33,21 +33,21 @@ func start(tb testing.TB, name string, m config.Model, handler mockmodel.Handler
 }
 
 // at returns a request for a Go file in which ‸ marks the cursor.
-func at(marked string) provider.Request {
+func at(marked string) predict.Request {
 	before, after, _ := strings.Cut(marked, "‸")
-	return provider.Request{File: text.File{Path: "a.go", Language: "go", Doc: text.New(before + after)}, Cursor: len(before)}
+	return predict.Request{File: text.File{Path: "a.go", Language: "go", Doc: text.New(before + after)}, Cursor: len(before)}
 }
 
-func inserted(p provider.Prediction) string {
+func inserted(p predict.Prediction) string {
 	if len(p.Edits) == 0 {
 		return ""
 	}
 	return p.Edits[0].Text
 }
 
-func (r rig) complete(req provider.Request) string {
+func (r rig) complete(req predict.Request) string {
 	r.tb.Helper()
-	prediction, err := r.Provider.Predict(r.tb.Context(), req, func(provider.Prediction) {})
+	prediction, err := r.Provider.Predict(r.tb.Context(), req, func(predict.Prediction) {})
 	if err != nil {
 		r.tb.Fatal(err)
 	}
@@ -55,7 +55,7 @@ func (r rig) complete(req provider.Request) string {
 }
 
 // sent returns what the mock received for a request.
-func (r rig) sent(req provider.Request) mockmodel.Request {
+func (r rig) sent(req predict.Request) mockmodel.Request {
 	r.tb.Helper()
 	r.complete(req)
 	requests := r.mock.Requests()

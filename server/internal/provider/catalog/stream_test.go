@@ -7,9 +7,9 @@ import (
 	"slices"
 	"testing"
 
+	"snek/server/e2e/mockmodel"
 	"snek/server/internal/config"
-	"snek/server/internal/mockmodel"
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
 )
 
 func replying(reply mockmodel.Reply) mockmodel.Handler {
@@ -20,7 +20,7 @@ func TestLinesArriveEarlyUntilThereAreEnough(t *testing.T) {
 	endless := mockmodel.Reply{Chunks: []string{"x = ", "1", "\nb", "\n\n", "c\nd"}, Hang: true}
 	everyFormat(t, config.Model{}, replying(endless), func(t *testing.T, r rig) {
 		var early []string
-		got, err := r.Provider.Predict(t.Context(), at("x = ‸"), func(p provider.Prediction) {
+		got, err := r.Provider.Predict(t.Context(), at("x = ‸"), func(p predict.Prediction) {
 			if !p.Draft {
 				early = append(early, inserted(p))
 			}
@@ -43,7 +43,7 @@ func TestDraftsComeBeforeTheFirstLine(t *testing.T) {
 	} {
 		var drafts []string
 		r := start(t, c.provider, config.Model{}, replying(mockmodel.Reply{Chunks: c.chunks}))
-		_, err := r.Provider.Predict(t.Context(), at("total = ‸"), func(p provider.Prediction) {
+		_, err := r.Provider.Predict(t.Context(), at("total = ‸"), func(p predict.Prediction) {
 			if p.Draft {
 				drafts = append(drafts, inserted(p))
 			}

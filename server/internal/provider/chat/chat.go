@@ -7,10 +7,10 @@ import (
 	"regexp"
 	"strings"
 
+	"snek/server/internal/completion"
 	"snek/server/internal/model"
-	"snek/server/internal/provider"
-	"snek/server/internal/provider/ghost"
-	"snek/server/internal/provider/prompt"
+	"snek/server/internal/predict"
+	"snek/server/internal/prompt"
 )
 
 const instruction = `You complete %s code in an editor. Reply with exactly the text to insert at the cursor, ` +
@@ -19,8 +19,8 @@ const instruction = `You complete %s code in an editor. Reply with exactly the t
 	`Start with a newline if the cursor's line is complete.`
 
 // Format returns the format for a budget of tokens.
-func Format(tokens int) ghost.Format {
-	return func(req provider.Request, body model.Body) (ghost.Question, error) {
+func Format(tokens int) completion.Format {
+	return func(req predict.Request, body model.Body) (completion.Question, error) {
 		system := fmt.Sprintf(instruction, cmp.Or(prompt.Label(req.File.Language), "source"))
 		path := prompt.Label(req.File.Path)
 		layout := prompt.Layout{Fixed: len(system) + len(lastTurn(path, prompt.Parts{})), Snippet: snippet, Turns: true}
@@ -31,7 +31,7 @@ func Format(tokens int) ghost.Format {
 			body.Messages = append(body.Messages, model.Message(message))
 		}
 		body.Messages = append(body.Messages, model.Message{Role: "user", Content: lastTurn(path, parts)})
-		return ghost.Question{Call: model.Call{Path: "chat/completions", Body: forReasoning(body)}, Parts: parts}, err
+		return completion.Question{Call: model.Call{Path: "chat/completions", Body: forReasoning(body)}, Parts: parts}, err
 	}
 }
 
@@ -40,7 +40,7 @@ func lastTurn(path string, parts prompt.Parts) string {
 		"</code_before_cursor><code_after_cursor>" + parts.After + "</code_after_cursor>"
 }
 
-func snippet(s provider.Snippet) string {
+func snippet(s predict.Snippet) string {
 	var lines string
 	if s.EndLine > s.StartLine {
 		lines = fmt.Sprintf("%d-%d", s.StartLine+1, s.EndLine)

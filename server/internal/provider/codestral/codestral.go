@@ -2,10 +2,10 @@
 package codestral
 
 import (
+	"snek/server/internal/completion"
 	"snek/server/internal/model"
-	"snek/server/internal/provider"
-	"snek/server/internal/provider/ghost"
-	"snek/server/internal/provider/prompt"
+	"snek/server/internal/predict"
+	"snek/server/internal/prompt"
 )
 
 // Stops are the tokens that end a reply of this family.
@@ -15,17 +15,17 @@ var Stops = []string{"[PREFIX]", "[SUFFIX]", "[MIDDLE]", "</s>"}
 func Heading(path string) string { return "+++++ " + path + "\n" }
 
 // Snippet renders another file.
-func Snippet(s provider.Snippet) string { return Heading(s.Path) + prompt.Described(s) + "\n" }
+func Snippet(s predict.Snippet) string { return Heading(s.Path) + prompt.Described(s) + "\n" }
 
 // Format returns the format for a budget of tokens.
-func Format(tokens int) ghost.Format {
-	return func(req provider.Request, body model.Body) (ghost.Question, error) {
+func Format(tokens int) completion.Format {
+	return func(req predict.Request, body model.Body) (completion.Question, error) {
 		heading := Heading(prompt.Label(req.File.Path))
 		parts, err := prompt.Build(req, tokens, prompt.Layout{Fixed: len(heading), Snippet: Snippet})
 		body.Prompt, body.Suffix = &parts.Before, parts.After
 		if parts.Context != "" {
 			body.Prompt = new(parts.Context + heading + parts.Before)
 		}
-		return ghost.Question{Call: model.Call{Path: "fim/completions", Body: body}, Parts: parts, Stops: Stops}, err
+		return completion.Question{Call: model.Call{Path: "fim/completions", Body: body}, Parts: parts, Stops: Stops}, err
 	}
 }

@@ -11,8 +11,8 @@ import (
 
 	"snek/server/internal/config"
 	"snek/server/internal/model"
-	"snek/server/internal/provider"
-	"snek/server/internal/provider/rewrite"
+	"snek/server/internal/predict"
+	"snek/server/internal/rewrite"
 	"snek/server/internal/text"
 )
 
@@ -48,14 +48,14 @@ type receipt struct {
 	command command
 }
 
-// Predict implements provider.Provider.
-func (p *Provider) Predict(caller context.Context, req provider.Request, _ func(provider.Prediction)) (provider.Prediction, error) {
+// Predict implements predict.Predictor.
+func (p *Provider) Predict(caller context.Context, req predict.Request, _ func(predict.Prediction)) (predict.Prediction, error) {
 	if req.File.Doc.Len() > maxFile {
-		return provider.Prediction{}, nil
+		return predict.Prediction{}, nil
 	}
 	if model.IsDryRun(caller) {
 		body, _ := json.Marshal(opening(req.File, masked(req.File.Doc))) // strings and numbers always encode
-		return provider.Prediction{}, model.Capture(caller, p.settings.CopilotCommand, body)
+		return predict.Prediction{}, model.Capture(caller, p.settings.CopilotCommand, body)
 	}
 	timeout := time.Duration(p.settings.Model.TimeoutMS) * time.Millisecond
 	ctx, cancel := context.WithTimeout(caller, timeout)
@@ -67,19 +67,19 @@ func (p *Provider) Predict(caller context.Context, req provider.Request, _ func(
 	return prediction, err
 }
 
-func (p *Provider) ask(ctx context.Context, req provider.Request) (provider.Prediction, error) {
+func (p *Provider) ask(ctx context.Context, req predict.Request) (predict.Prediction, error) {
 	s, err := p.running(req.Manual)
 	if err == nil {
 		err = s.await(ctx)
 	}
 	if err != nil {
-		return provider.Prediction{}, err
+		return predict.Prediction{}, err
 	}
 	sent := p.synchronise(s, req)
 	var result struct{ Edits []inlineEdit }
 	params := object{"textDocument": object{"uri": sent.URI, "version": sent.Version}, "position": positionOf(sent.Doc, req.Cursor)}
 	if err := s.call(ctx, "textDocument/copilotInlineEdit", params, &result); err != nil {
-		return provider.Prediction{}, err
+		return predict.Prediction{}, err
 	}
 	offered := slices.DeleteFunc(result.Edits, func(e inlineEdit) bool {
 		return e.Document.URI != "" && e.Document.URI != sent.URI || e.Document.Version != nil && *e.Document.Version != sent.Version
@@ -108,7 +108,7 @@ func (p *Provider) running(manual bool) (*server, error) {
 }
 
 // synchronise brings the server up to date, and returns the request's file as the server has it.
-func (p *Provider) synchronise(s *server, req provider.Request) text.File {
+func (p *Provider) synchronise(s *server, req predict.Request) text.File {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	files, uri := p.files, req.File.URI
@@ -139,7 +139,7 @@ func (p *Provider) synchronise(s *server, req provider.Request) text.File {
 }
 
 // earliest returns the file before its recent edits. The server predicts only from changes that it has seen.
-func earliest(req provider.Request) text.Doc {
+func earliest(req predict.Request) text.Doc {
 	for _, change := range req.History.Entries() {
 		if change.Before.URI == req.File.URI && change.Before.Doc.Len() <= maxFile {
 			return change.Before.Doc
@@ -152,14 +152,14 @@ func opening(file text.File, doc text.Doc) object {
 	return object{"textDocument": object{"uri": file.URI, "languageId": file.Language, "version": 1, "text": doc.String()}}
 }
 
-// Feedback implements provider.Listener.
-func (p *Provider) Feedback(prediction provider.Prediction, outcome provider.Outcome) {
+// Feedback implements predict.Listener.
+func (p *Provider) Feedback(prediction predict.Prediction, outcome predict.Outcome) {
 	token, ours := prediction.Token.(receipt)
 	switch {
 	case !ours || !p.feedback:
-	case outcome == provider.Shown:
+	case outcome == predict.Shown:
 		go token.server.notify("textDocument/didShowInlineEdit", object{"item": object{"command": token.command}})
-	case outcome == provider.Accepted:
+	case outcome == predict.Accepted:
 		go func() {
 			ctx, cancel := context.WithTimeout(p.life, writeTimeout)
 			defer cancel()

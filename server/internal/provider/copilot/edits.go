@@ -6,8 +6,8 @@ import (
 	"slices"
 	"unicode/utf16"
 
-	"snek/server/internal/provider"
-	"snek/server/internal/provider/rewrite"
+	"snek/server/internal/predict"
+	"snek/server/internal/rewrite"
 	"snek/server/internal/text"
 )
 
@@ -53,7 +53,7 @@ type inlineEdit struct {
 }
 
 // Edits reads the JSON list of edits in a reply for the request's file.
-func Edits(req provider.Request, list []byte) []text.Edit {
+func Edits(req predict.Request, list []byte) []text.Edit {
 	var offered []inlineEdit
 	if json.Unmarshal(list, &offered) != nil {
 		return nil
@@ -64,7 +64,7 @@ func Edits(req provider.Request, list []byte) []text.Edit {
 func masked(doc text.Doc) text.Doc { return text.New(rewrite.Masked(doc, 0, doc.Len())) }
 
 // edits turns ranges in the text that was sent into the smallest edits of the file.
-func edits(req provider.Request, sent text.Doc, offered []inlineEdit) []text.Edit {
+func edits(req predict.Request, sent text.Doc, offered []inlineEdit) []text.Edit {
 	var all []text.Edit
 	for _, edit := range offered {
 		if edit.Text == nil || edit.Range == nil {

@@ -16,7 +16,7 @@ import (
 
 	"github.com/sourcegraph/jsonrpc2"
 
-	"snek/server/internal/provider/rewrite"
+	"snek/server/internal/rewrite"
 )
 
 const (

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
+	"snek/server/internal/prompt"
 	"snek/server/internal/provider/codestral"
-	"snek/server/internal/provider/prompt"
 )
 
 // A family is the set of tokens that a line of models was trained on.
@@ -16,7 +16,7 @@ type family struct {
 	hints []string
 	// heading introduces the current file. It is sent only after context.
 	heading func(path string) string
-	snippet func(provider.Snippet) string
+	snippet func(predict.Snippet) string
 	render  func(p page) string
 	// stops are the likeliest first, since servers take only a few.
 	stops []string
@@ -36,8 +36,8 @@ func ifContext(p page, s string) string {
 }
 
 // headed returns the snippet form in which other files start as the current one does.
-func headed(heading func(string) string, end string) func(provider.Snippet) string {
-	return func(s provider.Snippet) string { return heading(s.Path) + prompt.Described(s) + end }
+func headed(heading func(string) string, end string) func(predict.Snippet) string {
+	return func(s predict.Snippet) string { return heading(s.Path) + prompt.Described(s) + end }
 }
 
 func after(token string) func(string) string {

@@ -9,12 +9,12 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"snek/server/internal/completion"
 	"snek/server/internal/config"
 	"snek/server/internal/model"
-	"snek/server/internal/provider"
-	"snek/server/internal/provider/ghost"
+	"snek/server/internal/predict"
+	"snek/server/internal/prompt"
 	"snek/server/internal/provider/inline"
-	"snek/server/internal/provider/prompt"
 )
 
 const (
@@ -28,7 +28,7 @@ const (
 
 // A Provider fills in the middle with a family's tokens, or with the server's suffix field.
 type Provider struct {
-	ghost ghost.Provider
+	ghost completion.Provider
 	// format is auto or suffix, or the name of family.
 	format string
 	family *family
@@ -39,7 +39,7 @@ type Provider struct {
 // New returns a provider, or an error for an unknown Model.Format.
 func New(client *model.Client, m config.Model, c config.Completion) (*Provider, error) {
 	p := &Provider{format: cmp.Or(strings.ToLower(strings.TrimSpace(m.Format)), auto)}
-	p.ghost = ghost.Provider{Client: client, Model: m, Completion: c, Format: p.render}
+	p.ghost = completion.Provider{Client: client, Model: m, Completion: c, Format: p.render}
 	if p.format == auto || p.format == suffix {
 		return p, nil
 	}
@@ -63,8 +63,8 @@ func (p *Provider) Note() string {
 	return fmt.Sprintf("model %q is of no known family, so the server's suffix field is tried: set model.format to choose", name)
 }
 
-// Predict implements provider.Provider.
-func (p *Provider) Predict(ctx context.Context, req provider.Request, early func(provider.Prediction)) (provider.Prediction, error) {
+// Predict implements predict.Predictor.
+func (p *Provider) Predict(ctx context.Context, req predict.Request, early func(predict.Prediction)) (predict.Prediction, error) {
 	triesSuffix := p.format == auto && !p.noSuffix.Load()
 	prediction, err := p.ghost.Predict(ctx, req, early)
 	if triesSuffix && errors.Is(err, model.ErrNoSuffix) {
@@ -74,7 +74,7 @@ func (p *Provider) Predict(ctx context.Context, req provider.Request, early func
 	return prediction, err
 }
 
-func (p *Provider) render(req provider.Request, body model.Body) (ghost.Question, error) {
+func (p *Provider) render(req predict.Request, body model.Body) (completion.Question, error) {
 	family, tokens := p.family, p.ghost.Model.ContextTokens
 	if p.format == auto && p.ghost.Client.Port() != ollamaPort {
 		family, _ = familyOf(body.Model)
@@ -88,10 +88,10 @@ func (p *Provider) render(req provider.Request, body model.Body) (ghost.Question
 	parts, prefix, err := prompt.BuildPlain(req, tokens, false)
 	// Ollama takes an empty suffix for a chat.
 	body.Prompt, body.Suffix = &prefix, cmp.Or(parts.After, "\n")
-	return ghost.Question{Call: model.Call{Path: "completions", Body: body}, Parts: parts}, err
+	return completion.Question{Call: model.Call{Path: "completions", Body: body}, Parts: parts}, err
 }
 
-func (f *family) question(req provider.Request, body model.Body, tokens int) (ghost.Question, error) {
+func (f *family) question(req predict.Request, body model.Body, tokens int) (completion.Question, error) {
 	path := prompt.Label(req.File.Path)
 	heading := f.heading(path)
 	fixed := len(f.render(page{context: " ", heading: heading, path: path}))
@@ -101,5 +101,5 @@ func (f *family) question(req provider.Request, body model.Body, tokens int) (gh
 	}
 	body.Prompt = new(f.render(page{context: parts.Context, heading: heading, path: path, before: parts.Before, after: parts.After}))
 	body.Stop = f.stops[:min(len(f.stops), maxStops)]
-	return ghost.Question{Call: model.Call{Path: "completions", Body: body}, Parts: parts, Stops: f.stops}, err
+	return completion.Question{Call: model.Call{Path: "completions", Body: body}, Parts: parts, Stops: f.stops}, err
 }

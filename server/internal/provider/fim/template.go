@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"snek/server/internal/config"
-	"snek/server/internal/provider"
-	"snek/server/internal/provider/prompt"
+	"snek/server/internal/predict"
+	"snek/server/internal/prompt"
 )
 
 // anchorStep is about how much may be typed before the suffix has to be read again.
@@ -36,7 +36,7 @@ func (t *Template) Stops() []string { return t.family.stops }
 
 // Render returns a prompt that ends with the last lines before the cursor, as the start of the
 // middle. A key then only adds to the prompt's end, so a server's cache spares it the suffix.
-func (t *Template) Render(req provider.Request, tokens int) (prompt.Parts, string, error) {
+func (t *Template) Render(req predict.Request, tokens int) (prompt.Parts, string, error) {
 	f, path := t.family, prompt.Label(req.File.Path)
 	p := page{context: " ", heading: f.heading(path), path: path}
 	parts, err := prompt.Build(req, tokens, prompt.Layout{Fixed: len(f.render(p)), Snippet: f.snippet})

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"snek/server/internal/provider"
-	"snek/server/internal/provider/prompt"
+	"snek/server/internal/predict"
+	"snek/server/internal/prompt"
 )
 
 const (
@@ -27,9 +27,9 @@ type chunk struct {
 }
 
 // infill fills in the fields of /infill.
-func (b *body) infill(req provider.Request, tokens, contextSize int) (prompt.Parts, error) {
+func (b *body) infill(req predict.Request, tokens, contextSize int) (prompt.Parts, error) {
 	parts, err := prompt.Build(req, tokens, prompt.Layout{
-		Snippet: func(s provider.Snippet) string { return s.Path + "\n" + prompt.Described(s) + separator },
+		Snippet: func(s predict.Snippet) string { return s.Path + "\n" + prompt.Described(s) + separator },
 	})
 	for rendered := range strings.SplitSeq(parts.Context, separator) {
 		if name, content, ok := strings.Cut(rendered, "\n"); ok {

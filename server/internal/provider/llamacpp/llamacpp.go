@@ -6,12 +6,12 @@ import (
 	"context"
 	"strings"
 
+	"snek/server/internal/completion"
 	"snek/server/internal/config"
 	"snek/server/internal/model"
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
+	"snek/server/internal/prompt"
 	"snek/server/internal/provider/fim"
-	"snek/server/internal/provider/ghost"
-	"snek/server/internal/provider/prompt"
 	"snek/server/internal/text"
 )
 
@@ -32,22 +32,22 @@ type api struct {
 }
 
 // New returns a provider, or an error for an unknown Model.Format.
-func New(client *model.Client, m config.Model, c config.Completion) (provider.Provider, error) {
+func New(client *model.Client, m config.Model, c config.Completion) (predict.Predictor, error) {
 	template, err := fim.TemplateOf(m.Format)
 	if err != nil {
 		return nil, err
 	}
-	return &ghost.Native{
-		Provider: ghost.Provider{Client: client, Model: m, Completion: c},
+	return &completion.Native{
+		Provider: completion.Provider{Client: client, Model: m, Completion: c},
 		API:      api{client: client, name: m.Name, template: template},
 	}, nil
 }
 
-// Describe implements ghost.API. Only a 501 from /infill tells that a model cannot fill in.
-func (a api) Describe(ctx context.Context, manual bool) (ghost.Facts, error) {
+// Describe implements completion.API. Only a 501 from /infill tells that a model cannot fill in.
+func (a api) Describe(ctx context.Context, manual bool) (completion.Facts, error) {
 	props, err := a.client.Fetch(ctx, model.Request{Path: "/props", Manual: manual})
 	size := max(int(props.Get("default_generation_settings.n_ctx").Int()), 0)
-	return ghost.Facts{Name: a.name, Context: cmp.Or(size, guessedContext), Infills: true, Slots: int(props.Get("total_slots").Int())}, err
+	return completion.Facts{Name: a.name, Context: cmp.Or(size, guessedContext), Infills: true, Slots: int(props.Get("total_slots").Int())}, err
 }
 
 type body struct {
@@ -71,8 +71,8 @@ type body struct {
 	Stream      bool `json:"stream"`
 }
 
-// Render implements ghost.API.
-func (a api) Render(req provider.Request, sampling model.Body, facts ghost.Facts, tokens int) (ghost.Exchange, error) {
+// Render implements completion.API.
+func (a api) Render(req predict.Request, sampling model.Body, facts completion.Facts, tokens int) (completion.Exchange, error) {
 	b := &body{
 		Model: sampling.Model, Predict: sampling.MaxTokens, Temperature: sampling.Temperature,
 		Probs: 1, CachePrompt: true, CacheReuse: cacheReuse, Stream: true,
@@ -84,7 +84,7 @@ func (a api) Render(req provider.Request, sampling model.Body, facts ghost.Facts
 		// While a cancelled request winds down, the next would otherwise get a slot with a cold cache.
 		b.Slot = new(0)
 	}
-	exchange, r := ghost.Exchange{Path: "/completion", Body: b}, &reader{}
+	exchange, r := completion.Exchange{Path: "/completion", Body: b}, &reader{}
 	var err error
 	switch {
 	case a.template != nil:

@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"snek/server/internal/config"
-	"snek/server/internal/llamaserver"
 	"snek/server/internal/model"
-	"snek/server/internal/modelstore"
-	"snek/server/internal/provider"
+	"snek/server/internal/model/llamaserver"
+	"snek/server/internal/model/modelstore"
+	"snek/server/internal/predict"
 	"snek/server/internal/text"
 )
 
@@ -25,13 +25,13 @@ const (
 )
 
 // A Format makes the provider that asks the server. Its settings hold the model's name in the store.
-type Format func(*model.Client, config.Model) (provider.Provider, error)
+type Format func(*model.Client, config.Model) (predict.Predictor, error)
 
 // A Provider starts its server when a file opens or a request finds it gone.
 type Provider struct {
 	settings config.Model
 	client   *model.Client
-	inner    provider.Provider
+	inner    predict.Predictor
 	// up is set while the server answers.
 	up atomic.Bool
 	// renewed is when the lease was last renewed, in Unix nanoseconds.
@@ -60,14 +60,14 @@ func New(pool *model.Pool, m config.Model, format Format) (*Provider, error) {
 // Endpoint names the server for people.
 func (p *Provider) Endpoint() string { return p.client.Endpoint() }
 
-// Predict implements provider.Provider. Until the server is up it fails at once, with model.ErrLoading or the fault.
-func (p *Provider) Predict(ctx context.Context, req provider.Request, early func(provider.Prediction)) (provider.Prediction, error) {
+// Predict implements predict.Predictor. Until the server is up it fails at once, with model.ErrLoading or the fault.
+func (p *Provider) Predict(ctx context.Context, req predict.Request, early func(predict.Prediction)) (predict.Prediction, error) {
 	if model.IsDryRun(ctx) {
 		return p.inner.Predict(ctx, req, early)
 	}
 	if !p.up.Load() || time.Since(time.Unix(0, p.renewed.Load())) > renewGap {
 		if err := p.wake(ctx); err != nil {
-			return provider.Prediction{}, err
+			return predict.Prediction{}, err
 		}
 	}
 	prediction, err := p.inner.Predict(ctx, req, early)
@@ -126,11 +126,11 @@ func (p *Provider) socket() (string, error) {
 	return p.server.Socket, nil
 }
 
-// Opened implements provider.Observer: the model loads while the user reads. A request reports any fault.
+// Opened implements predict.Observer: the model loads while the user reads. A request reports any fault.
 func (p *Provider) Opened(text.File) { go func() { _ = p.start() }() }
 
-// Changed implements provider.Observer.
+// Changed implements predict.Observer.
 func (p *Provider) Changed(text.Change) {}
 
-// Closed implements provider.Observer.
+// Closed implements predict.Observer.
 func (p *Provider) Closed(string) {}

@@ -9,8 +9,8 @@ import (
 
 	"snek/server/internal/config"
 	"snek/server/internal/model"
-	"snek/server/internal/provider"
-	"snek/server/internal/provider/rewrite"
+	"snek/server/internal/predict"
+	"snek/server/internal/rewrite"
 	"snek/server/internal/text"
 )
 
@@ -27,7 +27,7 @@ var shape = rewrite.Shape{
 	Fixed: len(render(rewrite.Material{})) + len(Cursor), Paths: 1, Copies: 1,
 	Reach: 20, SurroundingTokens: 1000, Events: 16,
 	Event: func(e rewrite.Event) string { return "--- " + e.Path + "\n+++ " + e.Path + "\n" + e.Hunk + "\n\n" },
-	Snippet: func(s provider.Snippet) string {
+	Snippet: func(s predict.Snippet) string {
 		return "<|recently_viewed_code_snippet|>\ncode_snippet_file_path: " + s.Path + "\n" + s.Text + "<|/recently_viewed_code_snippet|>\n"
 	},
 }
@@ -63,15 +63,15 @@ type Provider struct {
 // A replyID is a prediction's token.
 type replyID string
 
-// Predict implements provider.Provider. A diffusion model writes all lines at once, so nothing comes early.
-func (p Provider) Predict(ctx context.Context, req provider.Request, _ func(provider.Prediction)) (provider.Prediction, error) {
+// Predict implements predict.Predictor. A diffusion model writes all lines at once, so nothing comes early.
+func (p Provider) Predict(ctx context.Context, req predict.Request, _ func(predict.Prediction)) (predict.Prediction, error) {
 	name, err := p.Client.Name(ctx, req.Manual)
 	if err != nil {
-		return provider.Prediction{}, err
+		return predict.Prediction{}, err
 	}
 	material, err := rewrite.Gather(req, p.Settings, shape)
 	if err != nil {
-		return provider.Prediction{}, err
+		return predict.Prediction{}, err
 	}
 	body := struct {
 		model.Body
@@ -85,7 +85,7 @@ func (p Provider) Predict(ctx context.Context, req provider.Request, _ func(prov
 	}
 	reply, err := p.Client.Read(ctx, model.Request{Path: "edit/completions", Body: body, Manual: req.Manual}, decode, nil)
 	if err != nil || reply.Cut {
-		return provider.Prediction{}, err
+		return predict.Prediction{}, err
 	}
 	prediction := rewrite.Prediction(req, Edits(material.Region, reply.Text))
 	if len(prediction.Edits) > 0 {
@@ -94,10 +94,10 @@ func (p Provider) Predict(ctx context.Context, req provider.Request, _ func(prov
 	return prediction, nil
 }
 
-var actions = map[provider.Outcome]string{provider.Accepted: "accept", provider.Rejected: "reject", provider.Ignored: "ignore"}
+var actions = map[predict.Outcome]string{predict.Accepted: "accept", predict.Rejected: "reject", predict.Ignored: "ignore"}
 
-// Feedback implements provider.Listener.
-func (p Provider) Feedback(prediction provider.Prediction, outcome provider.Outcome) {
+// Feedback implements predict.Listener.
+func (p Provider) Feedback(prediction predict.Prediction, outcome predict.Outcome) {
 	if id, _ := prediction.Token.(replyID); id != "" && actions[outcome] != "" {
 		rewrite.Tell(p.FeedbackClient, "feedback", map[string]string{
 			"request_id": string(id), "provider_name": "snek", "provider_version": rewrite.ClientVersion, "user_action": actions[outcome],

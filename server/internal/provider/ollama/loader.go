@@ -5,9 +5,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"snek/server/internal/completion"
 	"snek/server/internal/model"
-	"snek/server/internal/provider"
-	"snek/server/internal/provider/ghost"
+	"snek/server/internal/predict"
 )
 
 // loadedFor is how long the model is taken to stay in memory after it was last seen there.
@@ -16,15 +16,15 @@ const loadedFor = time.Minute
 // A loader keeps the model loading when a request is cancelled. Ollama gives up a load
 // whose request has gone, so steady typing would otherwise never let one finish.
 type loader struct {
-	ghost.Native
+	completion.Native
 	// last is the latest request without its text, which only loads the model.
 	last atomic.Pointer[body]
 	// seen is when the model last answered or was told to load, in Unix nanoseconds.
 	seen atomic.Int64
 }
 
-// Predict implements provider.Provider.
-func (l *loader) Predict(ctx context.Context, req provider.Request, early func(provider.Prediction)) (provider.Prediction, error) {
+// Predict implements predict.Predictor.
+func (l *loader) Predict(ctx context.Context, req predict.Request, early func(predict.Prediction)) (predict.Prediction, error) {
 	prediction, err := l.Native.Predict(ctx, req, early)
 	now, seen, load := time.Now(), l.seen.Load(), l.last.Load()
 	switch {

@@ -11,12 +11,12 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"snek/server/internal/completion"
 	"snek/server/internal/config"
 	"snek/server/internal/model"
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
+	"snek/server/internal/prompt"
 	"snek/server/internal/provider/fim"
-	"snek/server/internal/provider/ghost"
-	"snek/server/internal/provider/prompt"
 )
 
 const (
@@ -35,32 +35,32 @@ type api struct {
 }
 
 // New returns a provider, or an error for an unknown Model.Format.
-func New(client *model.Client, m config.Model, c config.Completion) (provider.Provider, error) {
+func New(client *model.Client, m config.Model, c config.Completion) (predict.Predictor, error) {
 	template, err := fim.TemplateOf(m.Format)
 	if err != nil {
 		return nil, err
 	}
-	l := &loader{Native: ghost.Native{Provider: ghost.Provider{Client: client, Model: m, Completion: c}}}
+	l := &loader{Native: completion.Native{Provider: completion.Provider{Client: client, Model: m, Completion: c}}}
 	l.API = api{client: client, model: m, template: template, last: &l.last}
 	return l, nil
 }
 
-// Describe implements ghost.API.
-func (a api) Describe(ctx context.Context, manual bool) (ghost.Facts, error) {
+// Describe implements completion.API.
+func (a api) Describe(ctx context.Context, manual bool) (completion.Facts, error) {
 	// Code often takes more tokens than the budget's estimate, so the context has room to spare.
 	wanted := a.model.ContextTokens*3/2 + a.model.MaxTokens
-	facts := ghost.Facts{Name: a.model.Name, Context: (wanted/contextStep + 1) * contextStep, Infills: true}
+	facts := completion.Facts{Name: a.model.Name, Context: (wanted/contextStep + 1) * contextStep, Infills: true}
 	if model.IsDryRun(ctx) {
 		return facts, nil // the request for the facts is not the one to be shown
 	}
 	if facts.Name == "" {
 		list, err := a.client.Fetch(ctx, model.Request{Path: "/api/tags", Manual: manual})
 		if err != nil {
-			return ghost.Facts{}, err
+			return completion.Facts{}, err
 		}
 		names := list.Get("models.#.name").Array()
 		if len(names) != 1 {
-			return ghost.Facts{}, fmt.Errorf("%s lists %d models: name one with SNEK_MODEL", a.client.Endpoint(), len(names))
+			return completion.Facts{}, fmt.Errorf("%s lists %d models: name one with SNEK_MODEL", a.client.Endpoint(), len(names))
 		}
 		facts.Name = names[0].Str
 	}
@@ -97,13 +97,13 @@ type options struct {
 	Stop          []string `json:"stop,omitempty"`
 }
 
-// Render implements ghost.API.
-func (a api) Render(req provider.Request, sampling model.Body, facts ghost.Facts, tokens int) (ghost.Exchange, error) {
+// Render implements completion.API.
+func (a api) Render(req predict.Request, sampling model.Body, facts completion.Facts, tokens int) (completion.Exchange, error) {
 	b := &body{
 		Model: sampling.Model, Raw: true, Stream: true, KeepAlive: keepAlive, Logprobs: true,
 		Options: options{Context: facts.Context, Predict: sampling.MaxTokens, Temperature: sampling.Temperature, RepeatPenalty: 1},
 	}
-	exchange := ghost.Exchange{Path: "/api/generate", Body: b, Decode: decode}
+	exchange := completion.Exchange{Path: "/api/generate", Body: b, Decode: decode}
 	var err error
 	if a.template != nil {
 		exchange.Parts, b.Prompt, err = a.template.Render(req, tokens)

@@ -11,10 +11,10 @@ import (
 
 	"snek/server/internal/config"
 	"snek/server/internal/model"
-	"snek/server/internal/provider"
+	"snek/server/internal/predict"
+	"snek/server/internal/prompt"
 	"snek/server/internal/provider/chat"
-	"snek/server/internal/provider/prompt"
-	"snek/server/internal/provider/rewrite"
+	"snek/server/internal/rewrite"
 	"snek/server/internal/text"
 )
 
@@ -36,7 +36,7 @@ var shape = rewrite.Shape{
 	Fixed: len(instruction) + len(tools) + len(turn(rewrite.Material{History: " "}, "")) + len(cursor) + 32, Paths: 1, Copies: 1,
 	Reach: 10, RegionTokens: 700, Events: 8,
 	Event:   func(e rewrite.Event) string { return "--- " + e.Path + "\n+++ " + e.Path + "\n" + e.Hunk + "\n" },
-	Snippet: func(s provider.Snippet) string { return "<context>\nFile: " + s.Path + "\n" + s.Text + "</context>\n" },
+	Snippet: func(s predict.Snippet) string { return "<context>\nFile: " + s.Path + "\n" + s.Text + "</context>\n" },
 }
 
 func turn(m rewrite.Material, language string) string {
@@ -52,18 +52,18 @@ type Provider struct {
 	Settings config.Edit
 }
 
-// Predict implements provider.Provider.
-func (p Provider) Predict(ctx context.Context, req provider.Request, _ func(provider.Prediction)) (provider.Prediction, error) {
+// Predict implements predict.Predictor.
+func (p Provider) Predict(ctx context.Context, req predict.Request, _ func(predict.Prediction)) (predict.Prediction, error) {
 	if !req.Manual && !req.ThisFileOnly {
-		return provider.Prediction{}, ErrNotAsked
+		return predict.Prediction{}, ErrNotAsked
 	}
 	name, err := p.Client.Name(ctx, req.Manual)
 	if err != nil {
-		return provider.Prediction{}, err
+		return predict.Prediction{}, err
 	}
 	material, err := rewrite.Gather(req, p.Settings, shape)
 	if err != nil {
-		return provider.Prediction{}, err
+		return predict.Prediction{}, err
 	}
 	messages := []model.Message{
 		{Role: "system", Content: instruction},
@@ -87,7 +87,7 @@ func (p Provider) Predict(ctx context.Context, req provider.Request, _ func(prov
 	}
 	reply, err := p.Client.Read(ctx, model.Request{Path: "chat/completions", Body: body, Manual: req.Manual}, decode, nil)
 	if err != nil || reply.Cut {
-		return provider.Prediction{}, err
+		return predict.Prediction{}, err
 	}
 	if arguments.Len() == 0 {
 		// A server that cannot force a call may give the arguments as its message.

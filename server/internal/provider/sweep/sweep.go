@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"snek/server/internal/provider"
-	"snek/server/internal/provider/rewrite"
+	"snek/server/internal/predict"
+	"snek/server/internal/rewrite"
 )
 
 // The marker before each block, and the second version's at the cursor.
@@ -51,7 +51,7 @@ var V2 = rewrite.Format{
 	Decode: decode,
 }
 
-func snippet(s provider.Snippet) string { return Separator + s.Path + "\n" + s.Text }
+func snippet(s predict.Snippet) string { return Separator + s.Path + "\n" + s.Text }
 
 func diff(heading string, e rewrite.Event) string {
 	return Separator + heading + "\noriginal:\n" + e.Old + "\nupdated:\n" + e.New + "\n"

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"snek/server/internal/history"
-	"snek/server/internal/provider"
-	"snek/server/internal/provider/rewrite"
+	"snek/server/internal/predict"
+	"snek/server/internal/rewrite"
 )
 
 // cursor only finds the cursor's offset in the escaped text. It is not sent.
@@ -18,7 +18,7 @@ var shape = rewrite.Shape{
 	Event: func(e rewrite.Event) string {
 		return "File: " + e.Path + ":\n<<<<<<< ORIGINAL\n" + e.Old + "\n=======\n" + e.New + "\n>>>>>>> UPDATED\n\n"
 	},
-	Snippet: func(s provider.Snippet) string {
+	Snippet: func(s predict.Snippet) string {
 		chunk, _ := json.Marshal(map[string]any{ // strings and numbers always encode
 			"file_path": s.Path, "content": s.Text, "start_line": s.StartLine + 1, "end_line": s.StartLine + strings.Count(s.Text, "\n"),
 		})
@@ -31,7 +31,7 @@ var actionTypes = map[history.ActionKind]string{
 	history.DeleteChar: "DELETE_CHAR", history.DeleteText: "DELETE_SELECTION", history.MoveCursor: "CURSOR_MOVEMENT",
 }
 
-func bodyOf(req provider.Request, m rewrite.Material) map[string]any {
+func bodyOf(req predict.Request, m rewrite.Material) map[string]any {
 	return map[string]any{
 		"repo_name": "workspace", "file_path": m.Path,
 		"file_contents": m.Region.Shown(""), "original_file_contents": m.Original,
@@ -43,7 +43,7 @@ func bodyOf(req provider.Request, m rewrite.Material) map[string]any {
 }
 
 // actionsIn returns the user's last actions in the region, placed as the service sees it.
-func actionsIn(req provider.Request, m rewrite.Material) []map[string]any {
+func actionsIn(req predict.Request, m rewrite.Material) []map[string]any {
 	actions := []map[string]any{}
 	first, _ := m.Region.Lines()
 	for _, action := range req.History.Actions() {

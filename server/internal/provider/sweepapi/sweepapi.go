@@ -14,8 +14,8 @@ import (
 
 	"snek/server/internal/config"
 	"snek/server/internal/model"
-	"snek/server/internal/provider"
-	"snek/server/internal/provider/rewrite"
+	"snek/server/internal/predict"
+	"snek/server/internal/rewrite"
 	"snek/server/internal/text"
 )
 
@@ -33,16 +33,16 @@ type receipt struct {
 	at time.Time
 }
 
-// Predict implements provider.Provider.
-func (p Provider) Predict(ctx context.Context, req provider.Request, _ func(provider.Prediction)) (provider.Prediction, error) {
+// Predict implements predict.Predictor.
+func (p Provider) Predict(ctx context.Context, req predict.Request, _ func(predict.Prediction)) (predict.Prediction, error) {
 	material, err := rewrite.Gather(req, p.Settings, shape)
 	if err != nil {
-		return provider.Prediction{}, err
+		return predict.Prediction{}, err
 	}
 	request := model.Request{Path: "/backend/next_edit_autocomplete", Body: bodyOf(req, material), Manual: req.Manual, Brotli: true}
 	reply, err := p.Client.Read(ctx, request, firstAnswer, nil)
 	if err != nil {
-		return provider.Prediction{}, err
+		return predict.Prediction{}, err
 	}
 	prediction := rewrite.Prediction(req, Edits(material.Region, reply.Text))
 	if len(prediction.Edits) > 0 {
@@ -96,12 +96,12 @@ func Edits(region rewrite.Region, reply string) []text.Edit {
 	return region.Replace(updated.String())
 }
 
-var events = map[provider.Outcome]string{
-	provider.Shown: "shown", provider.Accepted: "accepted", provider.Rejected: "disposed", provider.Ignored: "disposed",
+var events = map[predict.Outcome]string{
+	predict.Shown: "shown", predict.Accepted: "accepted", predict.Rejected: "disposed", predict.Ignored: "disposed",
 }
 
-// Feedback implements provider.Listener. It sends counts, and neither code nor a name for this machine.
-func (p Provider) Feedback(prediction provider.Prediction, outcome provider.Outcome) {
+// Feedback implements predict.Listener. It sends counts, and neither code nor a name for this machine.
+func (p Provider) Feedback(prediction predict.Prediction, outcome predict.Outcome) {
 	token, ours := prediction.Token.(receipt)
 	if !ours {
 		return

@@ -4,8 +4,8 @@ package zeta
 import (
 	"strings"
 
-	"snek/server/internal/provider"
-	"snek/server/internal/provider/rewrite"
+	"snek/server/internal/predict"
+	"snek/server/internal/rewrite"
 )
 
 // The markers around the region, and at the cursor.
@@ -28,7 +28,7 @@ var Format = rewrite.Format{
 			return `User edited "` + e.Path + "\":\n```diff\n" + e.Hunk + "\n```\n\n"
 		},
 		// The model was trained on no other files, so they go where it expects to read about files.
-		Snippet: func(s provider.Snippet) string { return `User viewed "` + s.Path + "\":\n```\n" + s.Text + "```\n\n" },
+		Snippet: func(s predict.Snippet) string { return `User viewed "` + s.Path + "\":\n```\n" + s.Text + "```\n\n" },
 	},
 	Render: func(m rewrite.Material) (string, string) { return template(m), "" },
 	Stops:  []string{RegionEnd},

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"snek/server/internal/provider/rewrite"
+	"snek/server/internal/rewrite"
 	"snek/server/internal/text"
 )
 

@@ -5,8 +5,8 @@ import (
 	"cmp"
 	"strings"
 
-	"snek/server/internal/provider"
-	"snek/server/internal/provider/rewrite"
+	"snek/server/internal/predict"
+	"snek/server/internal/rewrite"
 )
 
 // The markers around the region, and at the cursor.
@@ -24,7 +24,7 @@ var shape = rewrite.Shape{
 	Fixed: len(template(rewrite.Material{Context: " ", History: " "}, "")) + 128, Paths: 1, Copies: 1,
 	Reach: 20, SurroundingTokens: 150, Events: 6,
 	Event:   event,
-	Snippet: func(s provider.Snippet) string { return "<filename>" + s.Path + "\n" + s.Text },
+	Snippet: func(s predict.Snippet) string { return "<filename>" + s.Path + "\n" + s.Text },
 }
 
 // Format is Zeta 2's format: the region is one side of a merge conflict.

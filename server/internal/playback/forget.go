@@ -1,7 +1,0 @@
-package playback
-
-// Forget closes the open file, and drops the edits made to the one at path from the history.
-func (e *Editor) Forget(path string) {
-	e.Open(path, "")
-	e.host.Withhold(e.view.File.URI)
-}

@@ -1,0 +1,69 @@
+package repeat
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"snek/server/internal/text"
+)
+
+// An alignment moves what stands in one column to another, on the lines below its newest example.
+type alignment struct{ from, to int }
+
+func (a alignment) key() string { return fmt.Sprint("align ", a.from, " ", a.to) }
+
+// alignmentExamples reads a hunk that changes only the width of one gap.
+func (h hunk) alignmentExamples() []*example {
+	was, now := h.was.slice(h.old), h.now.slice(h.new)
+	head := text.CommonPrefix(was, now)
+	from, to := skipSpace(was, head), skipSpace(now, head)
+	if head <= len(text.Indentation(was)) || from == len(was) || was[from:] != now[to:] || was[from-1] != ' ' || now[to-1] != ' ' ||
+		strings.Contains(was[:from]+now[:to], "\n") {
+		return nil
+	}
+	at := h.old.start + from
+	return []*example{h.example(alignment{width(was[:from]), width(now[:to])}, span{at, at}, h.new.start)}
+}
+
+func (a alignment) needles(h *habit, file text.File) []string { return margin{}.needles(h, file) }
+
+func (a alignment) match(h *habit, p *page, at int) (match, bool) {
+	previous := h.examples[0].offset - p.base
+	if previous < 0 || previous > at || strings.Count(p.text[previous:at], "\n") >= maxLessonLines || strings.Contains(p.text[previous:at+1], "\n\n") {
+		return match{}, false
+	}
+	line := p.line(at + 1)
+	end, ok := columnStart(line, a.from)
+	start := skipSpaceBack(line, end)
+	gap := end - start + a.to - a.from
+	edit := text.Edit{Start: at + 1 + start, End: at + 1 + end, Text: strings.Repeat(" ", max(gap, 0))}
+	return match{edit: edit, seen: span{edit.End, edit.End}}, ok && gap > 0
+}
+
+func width(s string) int { return utf8.RuneCountInString(s) }
+
+// columnStart returns the offset of a column, and whether something other than a line's first word starts there after a space.
+func columnStart(line string, column int) (int, bool) {
+	for at := range line {
+		if column--; column < 0 {
+			return at, at > len(text.Indentation(line)) && line[at-1] == ' ' && line[at] != ' '
+		}
+	}
+	return 0, false
+}
+
+// keepColumn returns the edit that holds an aligned column in place, when text before an offset on its line grows.
+func (p *page) keepColumn(from, growth int) (text.Edit, bool) {
+	start, end := p.lineStart(from), p.lineEnd(from)
+	found := strings.Index(p.text[from:end], "  ")
+	if found < 0 || growth == 0 {
+		return text.Edit{}, false
+	}
+	gap := span{from + found, skipSpace(p.text[:end], from+found)}
+	column := width(p.text[start:gap.end])
+	_, above := columnStart(p.line(max(start-1, 0)), column)
+	_, below := columnStart(p.line(p.nextLine(end)), column)
+	edit := text.Edit{Start: gap.start, End: gap.end, Text: strings.Repeat(" ", max(1, gap.end-gap.start-growth))}
+	return edit, (above && start > 0 || below && end < len(p.text)) && p.register(gap.start) == inCode
+}

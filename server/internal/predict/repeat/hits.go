@@ -1,0 +1,67 @@
+package repeat
+
+import (
+	"slices"
+	"strings"
+)
+
+// maxHits bounds the places that one needle gives on one side of the cursor.
+const maxHits = 256
+
+// A filter says which occurrences of a needle count.
+type filter func(s string, at int, needle string) bool
+
+func inParts(string, int, string) bool { return true }
+
+// hits returns where needles start in a part of s, nearest to its start first, or to its end when going back.
+func hits(s string, part span, needles []string, back bool, counts filter) (found []int) {
+	for _, needle := range needles {
+		for rest, limit := part, len(found)+maxHits; len(found) < limit && rest.start < rest.end; {
+			var at int
+			if back {
+				at = lastIndex(s[rest.start:rest.end], needle)
+			} else {
+				at = strings.Index(s[rest.start:rest.end], needle)
+			}
+			if at < 0 {
+				break
+			}
+			if at += rest.start; back {
+				rest.end = at
+			} else {
+				rest.start = at + len(needle)
+			}
+			if counts(s, at, needle) {
+				found = append(found, at)
+			}
+		}
+	}
+	if slices.Sort(found); back {
+		slices.Reverse(found)
+	}
+	return found
+}
+
+// lastIndex is strings.LastIndex, several times faster where the needle is rare.
+func lastIndex(s, needle string) int {
+	for end, size := len(s), 128; end > 0; size *= 2 {
+		start := max(0, end-size)
+		if piece := s[start:min(len(s), end+len(needle)-1)]; strings.Contains(piece, needle) {
+			return start + strings.LastIndex(piece, needle)
+		}
+		end = start
+	}
+	return -1
+}
+
+// hits returns where a habit may apply in a part of a page.
+func (h *habit) hits(p *page, part span, back bool) []int {
+	counts := standsWhole
+	if _, partial := h.rule.(respelling); partial {
+		counts = inParts
+	}
+	if scope, confined := h.confinement(); confined {
+		part = span{max(part.start, scope.start-p.base), min(part.end, scope.end-p.base)}
+	}
+	return hits(p.text, part, h.rule.needles(h, p.file), back, counts)
+}
