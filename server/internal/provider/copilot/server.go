@@ -34,8 +34,6 @@ var (
 
 type object = map[string]any
 
-var preferences = object{"nextEditSuggestions": object{"enabled": true}, "telemetry": object{"telemetryLevel": "off"}}
-
 // A server is one running language server.
 type server struct {
 	conn *jsonrpc2.Conn
@@ -126,14 +124,14 @@ func (s *server) greet(life context.Context) {
 
 // answer serves the server's own requests. It shows and opens nothing.
 func answer(_ context.Context, _ *jsonrpc2.Conn, req *jsonrpc2.Request) (any, error) {
-	var params struct{ Items []json.RawMessage }
+	var params struct{ Items []struct{ Section string } }
 	switch {
 	case req.Method == "window/showDocument":
 		return object{"success": false}, nil
 	case req.Method == "workspace/configuration" && req.Params != nil && json.Unmarshal(*req.Params, &params) == nil:
-		sections := make([]object, len(params.Items))
-		for i := range sections {
-			sections[i] = preferences
+		sections := make([]any, len(params.Items))
+		for i, item := range params.Items {
+			sections[i] = section(item.Section)
 		}
 		return sections, nil
 	}
