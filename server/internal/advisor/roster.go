@@ -116,5 +116,10 @@ func confine(entry catalog.Entry, err error, privacy config.Privacy) (catalog.En
 	if err == nil && privacy.LocalOnly && !entry.Local {
 		return catalog.Entry{}, fmt.Errorf("privacy.local_only is set, so %s is not used: %s is not on this machine", entry.Name, entry.Endpoint)
 	}
+	if privacy.LocalOnly {
+		if err := entry.RefuseForwarding(); err != nil {
+			return catalog.Entry{}, err
+		}
+	}
 	return entry, err
 }

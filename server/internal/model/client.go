@@ -34,6 +34,7 @@ type Client struct {
 	// refusal holds back only this client, after a failure that its own settings may have caused.
 	refusal       backoff
 	suffixRefused atomic.Bool
+	localOnly     localOnly
 
 	api           openai.Client
 	base          *url.URL // without credentials or query

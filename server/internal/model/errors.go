@@ -38,6 +38,8 @@ type failure struct {
 	// shared is set when every client of the server would fail alike.
 	shared     bool
 	retryAfter time.Duration
+	// status is the HTTP status of a refusal, or 0.
+	status int
 }
 
 func (f *failure) Error() string { return f.message }

@@ -50,9 +50,7 @@ func (c *Client) Fetch(ctx context.Context, req Request) (gjson.Result, error) {
 func (c *Client) request(ctx context.Context, req Request, read reader) error {
 	out := outgoing{method: http.MethodGet, path: req.Path, manual: req.Manual, brotli: req.Brotli}
 	if below, rooted := strings.CutPrefix(req.Path, "/"); rooted {
-		if out.path = below; strings.HasSuffix(c.base.Path, "/v1") {
-			out.path = "../" + below
-		}
+		out.path = c.fromRoot(below)
 	}
 	if req.Body != nil {
 		var body bytes.Buffer
@@ -64,4 +62,12 @@ func (c *Client) request(ctx context.Context, req Request, read reader) error {
 		out.method, out.body = http.MethodPost, body.Bytes()
 	}
 	return c.send(ctx, out, read)
+}
+
+// fromRoot turns a path below the base URL without its /v1 into one that is relative to the base URL.
+func (c *Client) fromRoot(path string) string {
+	if strings.HasSuffix(c.base.Path, "/v1") {
+		return "../" + path
+	}
+	return path
 }

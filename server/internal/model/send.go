@@ -73,7 +73,10 @@ func (c *Client) send(caller context.Context, out outgoing, read reader) error {
 		}
 	}()
 
-	unread, err := c.exchange(ctx, out, read)
+	err := c.checkLocal(ctx, out)
+	if err == nil {
+		unread, err = c.exchange(ctx, out, read)
+	}
 	switch {
 	case err == nil:
 		c.server.outage.succeed(started)
@@ -181,6 +184,6 @@ func (w wire) Do(req *http.Request) (*http.Response, error) {
 	detail, _ := io.ReadAll(io.LimitReader(res.Body, maxDrain))
 	_ = res.Body.Close()
 	f := c.refused(res.StatusCode, string(detail))
-	f.retryAfter = retryAfter(res.Header, c.pool.now())
+	f.status, f.retryAfter = res.StatusCode, retryAfter(res.Header, c.pool.now())
 	return nil, f
 }

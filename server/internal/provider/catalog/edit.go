@@ -83,7 +83,7 @@ func NewEdit(life context.Context, settings config.Settings, pool *model.Pool) (
 	if err != nil {
 		return Entry{}, err
 	}
-	return Entry{Name: name, Provider: p, Local: client.Local(), Endpoint: client.Endpoint()}, nil
+	return Entry{Name: name, Provider: p, Local: client.Local(), Endpoint: client.Endpoint(), client: client}, nil
 }
 
 // feedbackModel keeps feedback with the endpoint that the user chose.
