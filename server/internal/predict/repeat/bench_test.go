@@ -62,10 +62,10 @@ func BenchmarkPredict(b *testing.B) {
 				e := editorOn(b, "main.go", source(lines, every))
 				scene.edit(e)
 				e.predict()
-				known := e.course.lessons[:len(e.course.lessons)-1]
+				known := e.cache.analyses[:len(e.cache.analyses)-1]
 				b.ReportAllocs()
 				for b.Loop() {
-					e.course.lessons = known
+					e.cache.analyses = known
 					e.predict()
 				}
 			})

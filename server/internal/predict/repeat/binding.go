@@ -17,92 +17,92 @@ type binding struct {
 	role role
 	// declares is set at the place that introduces the name.
 	declares bool
-	// start and end bound a local's function, in the page.
+	// start and end bound a local's function, in the window.
 	start, end int
 	// owner is the function that a parameter or a keyword argument belongs to.
 	owner string
 }
 
 // bind resolves the word at an offset. During a rename its declaration may have either of two names.
-func (p *page) bind(at int, names ...string) binding {
-	if b, ok := p.bindByPunctuation(at); ok {
+func (w *window) bind(at int, names ...string) binding {
+	if b, ok := w.bindByPunctuation(at); ok {
 		return b
 	}
-	line, outermost := p.lineStart(at), 0
-	for header := line; header >= 0; header = p.parent(header) {
+	line, outermost := w.lineStart(at), 0
+	for header := line; header >= 0; header = w.parent(header) {
 		outermost = header
-		s, ok := p.signatureOn(header)
+		s, ok := w.signatureOn(header)
 		if !ok || at < s.start || s.name != "" && s.nameAt == at {
 			continue
 		}
-		if b, ok := p.bindIn(header, s, at, names); ok {
+		if b, ok := w.bindIn(header, s, at, names); ok {
 			return b
 		}
 	}
-	b := binding{declares: p.declares(at)}
-	if s, ok := p.signatureOn(line); ok && s.name != "" && s.nameAt == at {
+	b := binding{declares: w.declares(at)}
+	if s, ok := w.signatureOn(line); ok && s.name != "" && s.nameAt == at {
 		if b.declares = true; s.receiver {
 			b.role = member
 		}
 	}
-	if before, _ := p.around(at); p.inType(line) && (b.declares || startsField(before)) {
+	if before, _ := w.around(at); w.inType(line) && (b.declares || startsField(before)) {
 		b.role, b.declares = member, true
-	} else if _, function := p.signatureOn(line); b.declares && !function && p.base > 0 && depthOf(p.line(outermost)) > 0 {
-		b.role = local // Its function begins above the page.
-		b.end, _ = p.endOfDeeper(line, 0)
+	} else if _, function := w.signatureOn(line); b.declares && !function && w.base > 0 && depthOf(w.line(outermost)) > 0 {
+		b.role = local // Its function begins above the window.
+		b.end, _ = w.endOfDeeper(line, 0)
 	}
 	return b
 }
 
-func (p *page) bindByPunctuation(at int) (binding, bool) {
-	before, after := p.around(at)
+func (w *window) bindByPunctuation(at int) (binding, bool) {
+	before, after := w.around(at)
 	if isAccess(before, after) {
 		first, _ := firstToken(before)
 		own := strings.HasSuffix(before, "self.") || strings.HasSuffix(before, "this.")
 		return binding{role: member, declares: own && assigns(after) || first == "function" && !strings.Contains(before, "(")}, true
 	}
 	previous, _ := lastToken(before)
-	if above := skipSpaceBack(p.text, at); previous == "" && above > 0 && p.register(above) == inCode {
-		previous, _ = lastToken(p.text[:above])
+	if above := skipSpaceBack(w.text, at); previous == "" && above > 0 && w.lexicalContext(above) == inCode {
+		previous, _ = lastToken(w.text[:above])
 	}
 	keyed := strings.HasPrefix(after, ":") && !strings.HasPrefix(after, "::") && !strings.HasPrefix(after, ":=") && !callsMethod(after)
 	if !keyed && !assigns(after) || previous != "" && !isOneOf(previous, "({,") {
 		return binding{}, false
 	}
-	open := opening(p.text, at)
+	open := opening(w.text, at)
 	if open < 0 {
 		return binding{}, false
 	}
-	lead, _ := lastToken(p.text[p.lineStart(open):open])
-	switch p.text[open] {
+	lead, _ := lastToken(w.text[w.lineStart(open):open])
+	switch w.text[open] {
 	case '(':
-		if _, declaration := p.signatureAt(open); !declaration && isName(lead) {
+		if _, declaration := w.signatureAt(open); !declaration && isName(lead) {
 			return binding{role: argument, owner: lead}, true
 		}
 	case '{':
-		if keyed && family(p.file.Path) != ".py" || !keyed && family(p.file.Path) == ".lua" {
-			untyped := family(p.file.Path) == ".lua" || family(p.file.Path) == ".js"
-			assigned := lead == "=" && !strings.Contains(p.line(open), ":") || lead == "return" && depthOf(p.line(open)) == 0
-			return binding{role: member, declares: p.inType(p.lineStart(at)) || untyped && assigned}, true
+		if keyed && family(w.file.Path) != ".py" || !keyed && family(w.file.Path) == ".lua" {
+			untyped := family(w.file.Path) == ".lua" || family(w.file.Path) == ".js"
+			assigned := lead == "=" && !strings.Contains(w.line(open), ":") || lead == "return" && depthOf(w.line(open)) == 0
+			return binding{role: member, declares: w.inType(w.lineStart(at)) || untyped && assigned}, true
 		}
 	}
 	return binding{}, false
 }
 
 // bindIn looks for the name's declaration in one function.
-func (p *page) bindIn(header int, s signature, use int, names []string) (binding, bool) {
+func (w *window) bindIn(header int, s signature, use int, names []string) (binding, bool) {
 	b := binding{role: local, start: header}
 	for _, name := range names {
-		body := p.text[:max(p.lineEnd(use), s.end)]
+		body := w.text[:max(w.lineEnd(use), s.end)]
 		for at := indexWord(body, name, s.start); at >= 0; at = indexWord(body, name, at+len(name)) {
-			parameter := at < s.end && p.isParameter(at)
-			if !parameter && (at < s.end || !p.declaresIn(header, at)) {
+			parameter := at < s.end && w.isParameter(at)
+			if !parameter && (at < s.end || !w.declaresIn(header, at)) {
 				continue
 			}
 			if parameter {
-				b.owner = p.calledAs(header, s)
+				b.owner = w.callName(header, s)
 			}
-			b.end, b.declares = p.blockEnd(header), at == use
+			b.end, b.declares = w.blockEnd(header), at == use
 			return b, true
 		}
 	}
@@ -110,25 +110,25 @@ func (p *page) bindIn(header int, s signature, use int, names []string) (binding
 }
 
 // declaresIn reports whether the word at an offset declares a variable of the function at header, not of an inner one.
-func (p *page) declaresIn(header, at int) bool {
-	if !p.declares(at) || p.register(at) != inCode {
+func (w *window) declaresIn(header, at int) bool {
+	if !w.declares(at) || w.lexicalContext(at) != inCode {
 		return false
 	}
-	if _, other := p.bindByPunctuation(at); other {
+	if _, other := w.bindByPunctuation(at); other {
 		return false
 	}
-	for outer := p.parent(p.lineStart(at)); outer > header; outer = p.parent(outer) {
-		if _, inner := p.signatureOn(outer); inner {
+	for outer := w.parent(w.lineStart(at)); outer > header; outer = w.parent(outer) {
+		if _, inner := w.signatureOn(outer); inner {
 			return false
 		}
 	}
 	return true
 }
 
-// calledAs returns the name that callers use: a constructor's is that of its class.
-func (p *page) calledAs(header int, s signature) string {
-	if class := p.parent(header); class >= 0 && s.name == "__init__" {
-		_, rest := firstToken(p.line(class))
+// callName returns the name by which a function is called: for a constructor, that of its class.
+func (w *window) callName(header int, s signature) string {
+	if class := w.parent(header); class >= 0 && s.name == "__init__" {
+		_, rest := firstToken(w.line(class))
 		name, _ := firstToken(rest)
 		return name
 	}
@@ -136,24 +136,24 @@ func (p *page) calledAs(header int, s signature) string {
 }
 
 // isParameter tells a parameter's name from its type and its default value.
-func (p *page) isParameter(at int) bool {
-	before, after := p.around(at)
+func (w *window) isParameter(at int) bool {
+	before, after := w.around(at)
 	previous, _ := lastToken(strings.TrimRight(before, "*&. "))
 	next, _ := firstToken(after)
 	leads, ends := previous == "" || isOneOf(previous, "({,"), next == "" || isOneOf(next, ",)=[")
-	switch family(p.file.Path) {
+	switch family(w.file.Path) {
 	case ".c", ".java", ".cs":
 		return !leads && ends
 	case ".go":
-		word := p.text[at:wordEnd(p.text, at)]
+		word := w.text[at:wordEnd(w.text, at)]
 		return leads && next != "." && !strings.HasSuffix(before, "*") && (next != ")" || word == strings.ToLower(word))
 	}
 	return leads || variableWords[previous]
 }
 
 // declares reports whether the statement around the word at an offset introduces it.
-func (p *page) declares(at int) bool {
-	before, after := p.around(at)
+func (w *window) declares(at int) bool {
+	before, after := w.around(at)
 	previous, earlier := lastToken(before)
 	if functionWords[previous] || variableWords[previous] && previous != "const" && previous != "static" {
 		return true
@@ -161,43 +161,43 @@ func (p *page) declares(at int) bool {
 	next, _ := firstToken(after)
 	if typeWords[previous] || previous == "const" || previous == "static" {
 		// In C these words also come before a type that is only used.
-		return family(p.file.Path) != ".c" || next == "{" || next == ""
+		return family(w.file.Path) != ".c" || next == "{" || next == ""
 	}
 	// The name may be one of a list.
 	lead, _ := lastToken(strings.TrimRightFunc(before, func(r rune) bool { return r != ';' && r != '=' && r != ':' && r != '.' }))
 	first, rest := firstToken(before)
-	trail := strings.TrimLeftFunc(after, isListRune)
+	afterList := strings.TrimLeftFunc(after, isListRune)
 	inList := previous == "" || isOneOf(previous, ",({")
 	switch {
-	case strings.HasPrefix(trail, ":=") && (inList || statementWords[previous]):
+	case strings.HasPrefix(afterList, ":=") && (inList || statementWords[previous]):
 		return true
 	case inList && lead == "" && variableWords[first] && !strings.Contains(rest, " in "):
 		return true
-	case inList && assigns(trail) && strings.TrimLeftFunc(before, isListRune) == "":
-		return family(p.file.Path) == ".py" || family(p.file.Path) == ".rb"
+	case inList && assigns(afterList) && strings.TrimLeftFunc(before, isListRune) == "":
+		return family(w.file.Path) == ".py" || family(w.file.Path) == ".rb"
 	}
 	if previous == "*" {
 		previous, earlier = lastToken(strings.TrimRight(earlier, "*"))
 	}
 	typed := isName(previous) && !statementWords[previous] && !strings.ContainsAny(earlier, "=.") && first != "return"
-	return typed && (assigns(after) || next == ";" || next == "[" || next == ",") && family(p.file.Path) != ".go"
+	return typed && (assigns(after) || next == ";" || next == "[" || next == ",") && family(w.file.Path) != ".go"
 }
 
 // inType reports whether the line at start lies directly in the definition of a type.
-func (p *page) inType(start int) bool {
-	header := p.parent(start)
+func (w *window) inType(start int) bool {
+	header := w.parent(start)
 	if header < 0 {
 		return false
 	}
-	if _, function := p.signatureOn(header); function {
+	if _, function := w.signatureOn(header); function {
 		return false
 	}
-	for _, t := range tokenize(p.line(header), 0) {
-		if t.text == "=" && family(p.file.Path) == ".c" {
+	for _, t := range tokenize(w.line(header), 0) {
+		if t.text == "=" && family(w.file.Path) == ".c" {
 			return false
 		}
 		if typeWords[t.text] && t.text != "mod" && t.text != "namespace" && t.text != "module" {
-			return !strings.Contains(p.line(header), "switch")
+			return !strings.Contains(w.line(header), "switch")
 		}
 	}
 	return false

@@ -26,16 +26,16 @@ func continuesHeader(line string) bool {
 }
 
 // parent returns the start of the header of the block that holds the line at start, or -1.
-func (p *page) parent(start int) int {
-	line := p.line(start)
+func (w *window) parent(start int) int {
+	line := w.line(start)
 	depth := len(text.Indentation(line))
 	if continuesHeader(line) {
 		depth++
 	}
 	for start > 0 && depth > 0 {
 		end := start - 1
-		start = p.lineStart(end)
-		line = p.text[start:end]
+		start = w.lineStart(end)
+		line = w.text[start:end]
 		if d := depthOf(line); d >= 0 && d < depth {
 			if !continuesHeader(line) {
 				return start
@@ -47,35 +47,36 @@ func (p *page) parent(start int) int {
 }
 
 // blockEnd returns the end of the lines that belong to the header at start.
-func (p *page) blockEnd(start int) int {
-	end, _ := p.endOfDeeper(p.nextLine(start), len(text.Indentation(p.line(start))))
+func (w *window) blockEnd(start int) int {
+	end, _ := w.endOfDeeper(w.nextLine(start), len(text.Indentation(w.line(start))))
 	return end
 }
 
-// endOfDeeper returns the end of a run of lines that are deeper than depth, and whether the page shows that it ends.
-func (p *page) endOfDeeper(start, depth int) (end int, seen bool) {
+// endOfDeeper returns the end of a run of lines that are indented deeper than depth. seen is false if the run may go
+// on past the window.
+func (w *window) endOfDeeper(start, depth int) (end int, seen bool) {
 	end = start
-	for at := start; at < len(p.text); {
-		line := p.text[at:p.lineEnd(at)]
+	for at := start; at < len(w.text); {
+		line := w.text[at:w.lineEnd(at)]
 		at += len(line) + 1
 		if d := depthOf(line); d > depth || d == depth && continuesHeader(line) {
-			end = min(at, len(p.text))
+			end = min(at, len(w.text))
 		} else if d >= 0 {
 			return end, true
 		}
 	}
-	return end, p.base+len(p.text) >= p.file.Doc.Len()
+	return end, w.base+len(w.text) >= w.file.Doc.Len()
 }
 
-// extent returns a local's function in the file's offsets, reading on where it is longer than the page.
-func (p *page) extent(b binding) span {
-	whole, depth := span{p.base + b.start, p.base + b.end}, len(text.Indentation(p.line(b.start)))
-	if b.start == 0 && p.base > 0 {
+// extent returns the range of a local's function in the file's offsets, reading on where it is longer than the window.
+func (w *window) extent(b binding) span {
+	whole, depth := span{w.base + b.start, w.base + b.end}, len(text.Indentation(w.line(b.start)))
+	if b.start == 0 && w.base > 0 {
 		depth = 0
 	}
-	_, seen := p.endOfDeeper(b.end, depth)
-	for pages := 0; !seen && pages < maxFarPages; pages++ {
-		next := pageAround(p.file, whole.end+pageReach)
+	_, seen := w.endOfDeeper(b.end, depth)
+	for windows := 0; !seen && windows < maxDistantWindows; windows++ {
+		next := windowAround(w.file, whole.end+windowRadius)
 		whole.end, seen = next.endOfDeeper(0, depth)
 		whole.end += next.base
 	}
@@ -93,15 +94,15 @@ type signature struct {
 }
 
 // signatureOn returns the signature that begins on the line at start.
-func (p *page) signatureOn(start int) (signature, bool) {
-	end := p.lineEnd(start)
-	for at := start; at < end && end-start <= maxLine; at++ {
-		if startsComment(p.text, at) {
+func (w *window) signatureOn(start int) (signature, bool) {
+	end := w.lineEnd(start)
+	for at := start; at < end && end-start <= maxLineBytes; at++ {
+		if startsComment(w.text, at) {
 			break
 		}
-		if p.text[at] != '(' {
-			at = max(at, stringEnd(p.text, at)-1)
-		} else if s, ok := p.signatureAt(at); ok {
+		if w.text[at] != '(' {
+			at = max(at, stringEnd(w.text, at)-1)
+		} else if s, ok := w.signatureAt(at); ok {
 			return s, true
 		}
 	}
@@ -109,20 +110,20 @@ func (p *page) signatureOn(start int) (signature, bool) {
 }
 
 // signatureAt reports whether the parenthesis at open starts a list of parameters.
-func (p *page) signatureAt(open int) (signature, bool) {
-	end := closing(p.text, open)
+func (w *window) signatureAt(open int) (signature, bool) {
+	end := closing(w.text, open)
 	if end < 0 {
 		return signature{}, false
 	}
-	start := p.lineStart(open)
-	head, tail := withoutTypeParameters(p.text[start:open]), strings.TrimSpace(p.text[end+1:p.lineEnd(end)])
+	start := w.lineStart(open)
+	head, tail := withoutTypeParameters(w.text[start:open]), strings.TrimSpace(w.text[end+1:w.lineEnd(end)])
 	s := signature{start: open, end: end}
 	name, before := lastToken(head)
 	if functionWords[name] {
-		method, rest := firstToken(p.text[end+1 : p.lineEnd(end)])
+		method, rest := firstToken(w.text[end+1 : w.lineEnd(end)])
 		if before == "" && isName(method) && strings.HasPrefix(rest, "(") {
-			open = p.lineEnd(end) - len(rest)
-			s.name, s.nameAt, s.end, s.receiver = method, open-len(method), max(closing(p.text, open), end), true
+			open = w.lineEnd(end) - len(rest)
+			s.name, s.nameAt, s.end, s.receiver = method, open-len(method), max(closing(w.text, open), end), true
 		}
 		return s, true
 	}
@@ -141,9 +142,9 @@ func (p *page) signatureAt(open int) (signature, bool) {
 		return s, false
 	}
 	opensBody := strings.HasSuffix(tail, "{") && !strings.HasPrefix(tail, ".") || strings.HasPrefix(tail, "{") ||
-		tail == "" && strings.TrimSpace(p.line(p.nextLine(end))) == "{"
+		tail == "" && strings.TrimSpace(w.line(w.nextLine(end))) == "{"
 	inInterface := previous == "" && (isWord(tail) || strings.HasPrefix(tail, "(") || strings.HasPrefix(tail, ":") || tail == "") &&
-		family(p.file.Path) != ".py" && p.inType(start)
+		family(w.file.Path) != ".py" && w.inType(start)
 	return s, opensBody || inInterface || isName(previous) && (tail == ";" || tail == "")
 }
 

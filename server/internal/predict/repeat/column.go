@@ -8,6 +8,9 @@ import (
 	"snek/server/internal/text"
 )
 
+// maxAlignmentGap is how many lines below its newest example an alignment applies.
+const maxAlignmentGap = 8
+
 // An alignment moves what stands in one column to another, on the lines below its newest example.
 type alignment struct{ from, to int }
 
@@ -26,14 +29,16 @@ func (h hunk) alignmentExamples() []*example {
 	return []*example{h.example(alignment{width(was[:from]), width(now[:to])}, span{at, at}, h.new.start)}
 }
 
-func (a alignment) needles(h *habit, file text.File) []string { return margin{}.needles(h, file) }
+func (a alignment) needles(active *activeRule, file text.File) []string {
+	return affixEdit{}.needles(active, file)
+}
 
-func (a alignment) match(h *habit, p *page, at int) (match, bool) {
-	previous := h.examples[0].offset - p.base
-	if previous < 0 || previous > at || strings.Count(p.text[previous:at], "\n") >= maxLessonLines || strings.Contains(p.text[previous:at+1], "\n\n") {
+func (a alignment) match(active *activeRule, w *window, at int) (match, bool) {
+	previous := active.examples[0].offset - w.base
+	if previous < 0 || previous > at || strings.Count(w.text[previous:at], "\n") >= maxAlignmentGap || strings.Contains(w.text[previous:at+1], "\n\n") {
 		return match{}, false
 	}
-	line := p.line(at + 1)
+	line := w.line(at + 1)
 	end, ok := columnStart(line, a.from)
 	start := skipSpaceBack(line, end)
 	gap := end - start + a.to - a.from
@@ -54,16 +59,16 @@ func columnStart(line string, column int) (int, bool) {
 }
 
 // keepColumn returns the edit that holds an aligned column in place, when text before an offset on its line grows.
-func (p *page) keepColumn(from, growth int) (text.Edit, bool) {
-	start, end := p.lineStart(from), p.lineEnd(from)
-	found := strings.Index(p.text[from:end], "  ")
+func (w *window) keepColumn(from, growth int) (text.Edit, bool) {
+	start, end := w.lineStart(from), w.lineEnd(from)
+	found := strings.Index(w.text[from:end], "  ")
 	if found < 0 || growth == 0 {
 		return text.Edit{}, false
 	}
-	gap := span{from + found, skipSpace(p.text[:end], from+found)}
-	column := width(p.text[start:gap.end])
-	_, above := columnStart(p.line(max(start-1, 0)), column)
-	_, below := columnStart(p.line(p.nextLine(end)), column)
+	gap := span{from + found, skipSpace(w.text[:end], from+found)}
+	column := width(w.text[start:gap.end])
+	_, above := columnStart(w.line(max(start-1, 0)), column)
+	_, below := columnStart(w.line(w.nextLine(end)), column)
 	edit := text.Edit{Start: gap.start, End: gap.end, Text: strings.Repeat(" ", max(1, gap.end-gap.start-growth))}
-	return edit, (above && start > 0 || below && end < len(p.text)) && p.register(gap.start) == inCode
+	return edit, (above && start > 0 || below && end < len(w.text)) && w.lexicalContext(gap.start) == inCode
 }

@@ -10,20 +10,20 @@ import (
 
 // edits returns a candidate's edit with the others that belong on its line, in the file's offsets.
 func (s *search) edits(best candidate) []text.Edit {
-	p := best.page
-	line := span{p.lineStart(best.edit.Start), p.lineEnd(best.edit.Start)}
-	best = s.widen(best, line)
+	w := best.window
+	line := span{w.lineStart(best.edit.Start), w.lineEnd(best.edit.Start)}
+	best = s.preferFullCoverage(best, line)
 	chosen := []candidate{best}
-	for _, h := range slices.Concat([]*habit{best.habit}, s.habits) {
-		if best.seen.start == best.seen.end || h != best.habit && !combines(h, best.habit) {
+	for _, active := range slices.Concat([]*activeRule{best.active}, s.rules) {
+		if best.seen.start == best.seen.end || active != best.active && !combines(active, best.active) {
 			continue
 		}
-		for _, at := range h.hits(p, line, false) {
-			c, ok := s.weigh(h, p, at, situation{from: line.start})
+		for _, at := range active.hits(w, line, false) {
+			c, ok := s.evaluate(active, w, at, searchPosition{from: line.start})
 			overlaps := func(other candidate) bool {
-				return c.edit.Start < other.edit.End && other.edit.Start < c.edit.End || h != other.habit && !combines(h, other.habit)
+				return c.edit.Start < other.edit.End && other.edit.Start < c.edit.End || active != other.active && !combines(active, other.active)
 			}
-			sure := c.odds >= s.bar || best.grade == guessed && (h == best.habit || h.age == best.habit.age)
+			sure := c.logOdds >= s.threshold || best.certainty == guessed && (active == best.active || active.age == best.active.age)
 			if ok && sure && !slices.ContainsFunc(chosen, overlaps) && !s.undoes(c) {
 				chosen = append(chosen, c)
 			}
@@ -32,25 +32,26 @@ func (s *search) edits(best candidate) []text.Edit {
 	slices.SortFunc(chosen, func(a, b candidate) int { return cmp.Compare(a.edit.Start, b.edit.Start) })
 	var edits []text.Edit
 	for i, c := range chosen {
-		edits = append(edits, c.edit.Moved(p.base))
-		old := p.text[c.edit.Start:c.edit.End]
-		pad, aligned := p.keepColumn(c.edit.End, width(c.edit.Text)-width(old))
+		edits = append(edits, c.edit.Moved(w.base))
+		old := w.text[c.edit.Start:c.edit.End]
+		pad, aligned := w.keepColumn(c.edit.End, width(c.edit.Text)-width(old))
 		if aligned && !strings.Contains(old+c.edit.Text, "\n") && strings.TrimSpace(old+c.edit.Text) != "" &&
 			(i == len(chosen)-1 || pad.End <= chosen[i+1].edit.Start) {
-			edits = append(edits, pad.Moved(p.base))
+			edits = append(edits, pad.Moved(w.base))
 		}
 	}
 	return edits
 }
 
-// widen prefers, to a rule that explains part of an edit, one that explains all of it and fits the same line.
-func (s *search) widen(best candidate, line span) candidate {
-	for _, h := range s.habits {
-		if best.habit.share == 1 || h.share < 1 || h.age != best.habit.age {
+// preferFullCoverage replaces a candidate whose rule explains part of an edit with one on the same line whose rule
+// explains all of it.
+func (s *search) preferFullCoverage(best candidate, line span) candidate {
+	for _, active := range s.rules {
+		if best.active.coverage == 1 || active.coverage < 1 || active.age != best.active.age {
 			continue
 		}
-		for _, at := range h.hits(best.page, line, false) {
-			if c, ok := s.weigh(h, best.page, at, situation{from: line.start}); ok && c.seen.holds(best.seen.start) && !s.undoes(c) {
+		for _, at := range active.hits(best.window, line, false) {
+			if c, ok := s.evaluate(active, best.window, at, searchPosition{from: line.start}); ok && c.seen.holds(best.seen.start) && !s.undoes(c) {
 				return c
 			}
 		}
@@ -58,13 +59,14 @@ func (s *search) widen(best candidate, line span) candidate {
 	return best
 }
 
-// combines reports whether a habit is a different change from another, not a second reading of the same.
-func combines(h, other *habit) bool {
-	switch h.rule.(type) {
-	case rename, respelling:
+// combines reports whether two rules make different changes that can share a line, and are not two generalizations of
+// one change.
+func combines(active, other *activeRule) bool {
+	switch active.rule.(type) {
+	case rename, subwordRename:
 		return true
 	case rewrite:
-		return h.age == other.age && h.at != other.at && h.share < 1 && other.share < 1
+		return active.age == other.age && active.at != other.at && active.coverage < 1 && other.coverage < 1
 	}
 	return false
 }

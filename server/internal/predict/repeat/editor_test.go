@@ -14,7 +14,7 @@ import (
 	"snek/server/internal/text"
 )
 
-// An editor drives a predictor as the advisor does, over a real workspace.
+// An editor drives a predictor as the daemon does, over a real workspace.
 type editor struct {
 	tb testing.TB
 	*Predictor

@@ -15,13 +15,15 @@ const (
 	maxPending = 3
 )
 
-// An offer is a place that was predicted, and what became of it. It holds no text.
+// An offer records a prediction and what became of it. It holds no text of the user's.
 type offer struct {
 	path string
-	// line is where the place's line starts, and follows edits. Where edits went unseen, context finds the place.
+	// line is the offset of the offer's line, kept up to date as the file changes. If changes were missed, as in a closed
+	// file, the fingerprint in context still identifies the place.
 	line            int
 	change, context uint64
-	// rule and examples identify the habit at the time, and edits the user's work so far.
+	// rule is the fingerprint of the rule's key, examples is how many examples it had, and edits is the editID of the
+	// user's last edit, all at the time of the offer.
 	rule, edits uint64
 	examples    int
 	outcome     predict.Outcome
@@ -31,13 +33,13 @@ func (o *offer) isAt(other offer) bool {
 	return o.path == other.path && o.change == other.change && (o.line == other.line || o.context == other.context)
 }
 
-// A ledger remembers an editor's offers.
-type ledger struct {
+// An offerLog remembers an editor's offers.
+type offerLog struct {
 	mu     sync.Mutex
 	offers []*offer
 }
 
-func (l *ledger) add(fresh offer) *offer {
+func (l *offerLog) add(fresh offer) *offer {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	// Only the last few offers can still get an outcome, and only a refusal is worth keeping.
@@ -56,9 +58,9 @@ func (o *offer) isRefused() bool {
 	return o.outcome == predict.Rejected || o.outcome == predict.Ignored
 }
 
-// refusals returns the offers that were dismissed, or passed over for another edit.
-// One that was ignored while the same edit went on does not count.
-func (l *ledger) refusals(edits uint64) (refused []offer) {
+// refusals returns the offers that the user dismissed, or ignored to make another edit. An offer that was ignored
+// because the user went on typing the current edit is not a refusal.
+func (l *offerLog) refusals(edits uint64) (refused []offer) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, o := range l.offers {
@@ -74,7 +76,7 @@ func (l *ledger) refusals(edits uint64) (refused []offer) {
 
 // Feedback implements predict.Listener.
 func (p *Predictor) Feedback(prediction predict.Prediction, outcome predict.Outcome) {
-	l := &p.ledger
+	l := &p.offerLog
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if o, ok := prediction.Token.(*offer); ok {
@@ -86,9 +88,9 @@ func (p *Predictor) Feedback(prediction predict.Prediction, outcome predict.Outc
 
 // Changed implements predict.Observer.
 func (p *Predictor) Changed(change text.Change) {
-	p.ledger.mu.Lock()
-	defer p.ledger.mu.Unlock()
-	for _, o := range p.ledger.offers {
+	p.offerLog.mu.Lock()
+	defer p.offerLog.mu.Unlock()
+	for _, o := range p.offerLog.offers {
 		if o.path == change.After.Path && (o.line > change.Edit.Start || strings.HasSuffix(change.Edit.Text, "\n")) {
 			o.line = change.Edit.Shift(o.line)
 		}

@@ -5,15 +5,15 @@ import (
 	"strings"
 )
 
-// maxHits bounds the places that one needle gives on one side of the cursor.
+// maxHits bounds the occurrences of one needle that are tried on one side of the cursor.
 const maxHits = 256
 
 // A filter says which occurrences of a needle count.
 type filter func(s string, at int, needle string) bool
 
-func inParts(string, int, string) bool { return true }
+func anywhere(string, int, string) bool { return true }
 
-// hits returns where needles start in a part of s, nearest to its start first, or to its end when going back.
+// hits returns where needles start in a part of s, in increasing order, or in decreasing order if back is set.
 func hits(s string, part span, needles []string, back bool, counts filter) (found []int) {
 	for _, needle := range needles {
 		for rest, limit := part, len(found)+maxHits; len(found) < limit && rest.start < rest.end; {
@@ -54,14 +54,14 @@ func lastIndex(s, needle string) int {
 	return -1
 }
 
-// hits returns where a habit may apply in a part of a page.
-func (h *habit) hits(p *page, part span, back bool) []int {
-	counts := standsWhole
-	if _, partial := h.rule.(respelling); partial {
-		counts = inParts
+// hits returns the offsets in a part of a window at which the rule is worth trying.
+func (active *activeRule) hits(w *window, part span, back bool) []int {
+	counts := isWholeToken
+	if _, partial := active.rule.(subwordRename); partial {
+		counts = anywhere
 	}
-	if scope, confined := h.confinement(); confined {
-		part = span{max(part.start, scope.start-p.base), min(part.end, scope.end-p.base)}
+	if scope, confined := active.localScope(); confined {
+		part = span{max(part.start, scope.start-w.base), min(part.end, scope.end-w.base)}
 	}
-	return hits(p.text, part, h.rule.needles(h, p.file), back, counts)
+	return hits(w.text, part, active.rule.needles(active, w.file), back, counts)
 }

@@ -9,9 +9,12 @@ import (
 	"snek/server/internal/index"
 )
 
-// A hunk is a run of changed lines, in the pages before and after an edit.
+// maxDifferences is how many of a hunk's differences are analyzed.
+const maxDifferences = 6
+
+// A hunk is a run of changed lines: old in the window before an edit, and new in the window after it.
 type hunk struct {
-	was, now *page
+	was, now *window
 	old, new span
 	index    *index.Snapshot
 }
@@ -22,8 +25,8 @@ type difference struct {
 	removed, added []token
 }
 
-// shareOf returns the part of all changed tokens that are in differences equal to d.
-func (d difference) shareOf(all []difference) float64 {
+// coverageOf returns the fraction of all changed tokens that are in differences equal to d.
+func (d difference) coverageOf(all []difference) float64 {
 	same, total := 0, 0
 	for _, other := range all {
 		size := len(other.removed) + len(other.added)
@@ -34,18 +37,18 @@ func (d difference) shareOf(all []difference) float64 {
 	return float64(same) / float64(total)
 }
 
-func (h hunk) isLegible() bool {
-	fits := func(p *page, s span) bool {
-		return s.start >= 0 && s.end <= len(p.text) && s.end-s.start <= maxLine && strings.Count(p.slice(s), "\n") <= maxLessonLines
+func (h hunk) isWithinLimits() bool {
+	fits := func(w *window, s span) bool {
+		return s.start >= 0 && s.end <= len(w.text) && s.end-s.start <= maxLineBytes && strings.Count(w.slice(s), "\n") <= maxPatternLines
 	}
 	return fits(h.was, h.old) && fits(h.now, h.new)
 }
 
 func (h hunk) examples() []*example {
 	differences := h.differences()
-	found := h.callExamples(differences)
+	found := h.argumentExamples(differences)
 	switch {
-	case slices.ContainsFunc(found, func(e *example) bool { return e.forced }):
+	case slices.ContainsFunc(found, func(e *example) bool { return e.breaking }):
 		return found
 	case h.old.start == h.old.end:
 		return append(found, h.additionExamples()...)
@@ -53,29 +56,29 @@ func (h hunk) examples() []*example {
 		return append(found, h.removalExamples()...)
 	}
 	if nesting(tokenize(h.was.slice(h.old), 0)) != nesting(tokenize(h.now.slice(h.new), 0)) {
-		return found // half of an edit
+		return found // The brackets no longer pair up, so the rest of the edit is still to come.
 	}
-	found = append(found, h.marginExamples()...)
+	found = append(found, h.affixExamples()...)
 	if len(differences) == 0 {
 		return append(found, h.alignmentExamples()...)
 	}
 	renames := 0
-	for _, d := range differences[:min(len(differences), maxLessonHunks)] {
-		var readings []*example
-		share := d.shareOf(differences)
+	for _, d := range differences[:min(len(differences), maxDifferences)] {
+		var candidates []*example
+		coverage := d.coverageOf(differences)
 		switch {
 		case isSwap(differences):
 		case d.isRename():
-			readings, renames = h.renameExamples(d, share), renames+1
+			candidates, renames = h.renameExamples(d, coverage), renames+1
 		case len(differences) == 1 || isBalanced(h.was.slice(d.old)) && isBalanced(h.now.slice(d.new)):
-			readings = h.rewriteExamples(d.old, d.new)
+			candidates = h.rewriteExamples(d.old, d.new)
 		}
-		for _, e := range readings {
-			e.share = share
+		for _, e := range candidates {
+			e.coverage = coverage
 		}
-		found = append(found, readings...)
+		found = append(found, candidates...)
 	}
-	if first, last := differences[0], differences[len(differences)-1]; len(differences) > max(1, renames) && first.shareOf(differences) < 1 {
+	if first, last := differences[0], differences[len(differences)-1]; len(differences) > max(1, renames) && first.coverageOf(differences) < 1 {
 		found = append(found, h.rewriteExamples(span{first.old.start, last.old.end}, span{first.new.start, last.new.end})...)
 	}
 	return found
@@ -106,7 +109,8 @@ func (h hunk) differences() (found []difference) {
 	return found
 }
 
-// diffTokens compares place by place where only words differ, so that a word that moved is not a deletion.
+// diffTokens diffs two token lists. If only names differ it compares them position by position, so that a name that
+// moved counts as a replacement and not as a deletion.
 func diffTokens(old, updated []token) (diffs []lcs.Diff) {
 	if !slices.EqualFunc(old, updated, func(a, b token) bool { return a.text == b.text || isName(a.text) && isName(b.text) }) {
 		return lcs.DiffLines(texts(old), texts(updated))
@@ -119,19 +123,19 @@ func diffTokens(old, updated []token) (diffs []lcs.Diff) {
 	return diffs
 }
 
-// example returns a reading in which r matched old and left its result at an offset.
-// It shares no memory with the pages.
+// example returns the example in which r matched old and wrote its result at an offset. It copies its strings, so that
+// it does not keep the windows in memory.
 func (h hunk) example(r rule, old span, at int) *example {
 	left, right := h.was.context(old)
 	return &example{
-		rule: r, key: r.key(), uri: h.now.file.URI, at: h.now.base + at, share: 1,
-		written:  span{h.now.base + h.new.start, h.now.base + h.new.end},
-		reshapes: strings.Count(h.was.slice(h.old), "\n") != strings.Count(h.now.slice(h.new), "\n"),
-		line:     tokenize(strings.Clone(h.was.line(old.start)), 0), left: strings.Clone(left), right: strings.Clone(right),
+		rule: r, key: r.key(), uri: h.now.file.URI, at: h.now.base + at, coverage: 1,
+		written:          span{h.now.base + h.new.start, h.now.base + h.new.end},
+		changesLineCount: strings.Count(h.was.slice(h.old), "\n") != strings.Count(h.now.slice(h.new), "\n"),
+		line:             tokenize(strings.Clone(h.was.line(old.start)), 0), left: strings.Clone(left), right: strings.Clone(right),
 		source: fingerprint(h.was.line(old.start)), result: fingerprint(h.now.line(at)),
 	}
 }
 
-func (p *page) context(s span) (left, right string) {
-	return p.text[max(0, s.start-contextBytes):s.start], p.text[s.end:min(len(p.text), s.end+contextBytes)]
+func (w *window) context(s span) (left, right string) {
+	return w.text[max(0, s.start-contextBytes):s.start], w.text[s.end:min(len(w.text), s.end+contextBytes)]
 }

@@ -9,17 +9,18 @@ import (
 	"snek/server/internal/text"
 )
 
-// maxParagraph bounds the lines read on each side of a place to see whether it is done.
-const maxParagraph = 48
+// maxNearbyLines bounds the lines that are read on each side of a place to see whether it already has the added lines.
+const maxNearbyLines = 48
 
-// An addition puts lines beside a line like its anchor. Names that they share with the anchor vary with it.
+// An addition inserts lines next to a line that is similar to anchor. Where the lines use a name of the anchor, they
+// get the corresponding name of the similar line.
 type addition struct {
 	lines  string
 	anchor []token
 	indent string
 	// below is set when the lines go under the anchor.
 	below bool
-	// verbatim is set when nothing varies.
+	// verbatim is set when the lines are inserted with no name replaced.
 	verbatim bool
 }
 
@@ -40,14 +41,14 @@ func (h hunk) additionExamples() (found []*example) {
 		return nil
 	}
 	for _, at := range []int{h.old.start, h.old.start - 1} {
-		if at < 0 || len(h.was.line(at)) > maxLine {
+		if at < 0 || len(h.was.line(at)) > maxLineBytes {
 			continue
 		}
 		anchor := strings.Clone(h.was.line(at))
 		a := addition{lines: strings.Clone(lines), anchor: tokenize(anchor, 0), indent: text.Indentation(anchor), below: at < h.old.start}
 		for _, a.verbatim = range []bool{true, false} {
 			e := h.example(a, h.old, h.new.start)
-			if e.line = a.anchor; len(keyWords(a.anchor)) > 0 && (a.verbatim || e.key != found[len(found)-1].key) {
+			if e.line = a.anchor; len(searchWords(a.anchor)) > 0 && (a.verbatim || e.key != found[len(found)-1].key) {
 				found = append(found, e)
 			}
 		}
@@ -55,8 +56,8 @@ func (h hunk) additionExamples() (found []*example) {
 	return found
 }
 
-// keyWords picks what to search for to find lines like this one: its first word, and its longest.
-func keyWords(line []token) []string {
+// searchWords picks what to search for to find lines like this one: its first word, and its longest.
+func searchWords(line []token) []string {
 	words := slices.DeleteFunc(texts(line), func(s string) bool { return !isWord(s) })
 	if len(words) > 1 {
 		slices.SortStableFunc(words[1:], func(a, b string) int { return cmp.Compare(len(b), len(a)) })
@@ -64,26 +65,26 @@ func keyWords(line []token) []string {
 	return words[:min(len(words), 2)]
 }
 
-func (a addition) needles(h *habit, _ text.File) []string {
-	if words := keyWords(a.anchor); h.trail.count == 1 {
+func (a addition) needles(active *activeRule, _ text.File) []string {
+	if words := searchWords(a.anchor); active.stats.count == 1 {
 		return words[len(words)-1:]
 	}
-	return keyWords(a.anchor)
+	return searchWords(a.anchor)
 }
 
-func (a addition) match(h *habit, p *page, at int) (match, bool) {
-	line := p.line(at)
-	tokens, start := tokenize(line, 0), p.lineStart(at)
+func (a addition) match(active *activeRule, w *window, at int) (match, bool) {
+	line := w.line(at)
+	tokens, start := tokenize(line, 0), w.lineStart(at)
 	if a.below {
-		start = p.lineEnd(at) + 1
+		start = w.lineEnd(at) + 1
 	}
-	if start > len(p.text) || !areParallel(a.anchor, tokens) || slices.Contains(h.trail.results, fingerprint(line)) ||
-		h.uri == p.file.URI && h.examples[0].written.end == p.base+start {
+	if start > len(w.text) || !areSimilarLines(a.anchor, tokens) || slices.Contains(active.stats.results, fingerprint(line)) ||
+		active.uri == w.file.URI && active.examples[0].written.end == w.base+start {
 		return match{}, false
 	}
 	lines, ok := a.adapted(tokens, text.Indentation(line))
 	m := match{edit: text.Insert(start, lines), seen: span{start, start}, anchor: tokens}
-	return m, ok && !p.hasNear(start, lines)
+	return m, ok && !w.containsNearby(start, lines)
 }
 
 // adapted returns the lines for another anchor. It fails when they use a name that has no counterpart there.
@@ -106,11 +107,11 @@ func (a addition) adapted(anchor []token, indent string) (string, bool) {
 		}
 		end := 0
 		for _, t := range tokenize(line, 0) {
-			name, varies := names[t.text]
-			if varies && name == "" {
+			name, replaced := names[t.text]
+			if replaced && name == "" {
 				return "", false
 			}
-			if varies {
+			if replaced {
 				out.WriteString(line[end:t.at] + name)
 				end = t.end()
 			}
@@ -120,25 +121,25 @@ func (a addition) adapted(anchor []token, indent string) (string, bool) {
 	return out.String(), true
 }
 
-// hasNear reports whether lines already stand in the paragraph or block around an offset.
-func (p *page) hasNear(at int, lines string) bool {
+// containsNearby reports whether lines already stand in the paragraph or block around an offset.
+func (w *window) containsNearby(at int, lines string) bool {
 	longest := slices.MaxFunc(text.SplitLines(lines), func(a, b string) int { return cmp.Compare(text.NonBlankCount(a), text.NonBlankCount(b)) })
 	depth, wanted := len(text.Indentation(lines)), strings.Fields(longest)
 	for _, step := range []int{-1, 1} {
 		next := at + min(step, 0)
-		for range maxParagraph {
-			if next < 0 || next >= len(p.text) {
+		for range maxNearbyLines {
+			if next < 0 || next >= len(w.text) {
 				break
 			}
-			line := p.line(next)
+			line := w.line(next)
 			if slices.Equal(strings.Fields(line), wanted) {
 				return true
 			}
 			if depthOf(line) < depth && line != "" || line == "" && !strings.Contains(lines, "\n\n") {
 				break
 			}
-			if next = p.nextLine(next); step < 0 {
-				next = p.lineStart(next-1) - 1
+			if next = w.nextLine(next); step < 0 {
+				next = w.lineStart(next-1) - 1
 			}
 		}
 	}
@@ -155,7 +156,7 @@ func (h hunk) removalExamples() []*example {
 	for line := range strings.Lines(strings.Clone(h.was.slice(h.old))) {
 		r.lines = append(r.lines, tokenize(line, 0))
 	}
-	if len(keyWords(r.lines[0])) == 0 {
+	if len(searchWords(r.lines[0])) == 0 {
 		return nil
 	}
 	e := h.example(r, h.old, h.new.start)
@@ -163,15 +164,15 @@ func (h hunk) removalExamples() []*example {
 	return []*example{e}
 }
 
-func (r removal) needles(*habit, text.File) []string { return keyWords(r.lines[0]) }
+func (r removal) needles(*activeRule, text.File) []string { return searchWords(r.lines[0]) }
 
-func (r removal) match(_ *habit, p *page, at int) (match, bool) {
-	seen := span{p.lineStart(at), p.lineStart(at)}
+func (r removal) match(_ *activeRule, w *window, at int) (match, bool) {
+	seen := span{w.lineStart(at), w.lineStart(at)}
 	for _, wanted := range r.lines {
-		if line := p.line(seen.end); len(line) > maxLine || !areParallel(wanted, tokenize(line, 0)) {
+		if line := w.line(seen.end); len(line) > maxLineBytes || !areSimilarLines(wanted, tokenize(line, 0)) {
 			return match{}, false
 		}
-		seen.end = p.nextLine(seen.end)
+		seen.end = w.nextLine(seen.end)
 	}
 	return match{edit: seen.replacedBy(""), seen: seen}, true
 }

@@ -14,53 +14,53 @@ type list struct {
 	declares bool
 }
 
-func (p *page) listAt(open int) (list, bool) {
-	l := list{open: open, end: closing(p.text, open)}
-	if p.text[open] == '(' {
-		s, ok := p.signatureAt(open)
+func (w *window) listAt(open int) (list, bool) {
+	l := list{open: open, end: closing(w.text, open)}
+	if w.text[open] == '(' {
+		s, ok := w.signatureAt(open)
 		l.declares = ok && !s.receiver
 	}
 	start, angles := open+1, 0
-	for at := start; at <= l.end; at = unitEnd(p.text, at) {
-		switch b := p.text[at]; {
+	for at := start; at <= l.end; at = unitEnd(w.text, at) {
+		switch b := w.text[at]; {
 		case at == l.end || b == ',' && angles <= 0:
-			if item := (span{skipSpace(p.text, start), skipSpaceBack(p.text, at)}); item.start < item.end {
+			if item := (span{skipSpace(w.text, start), skipSpaceBack(w.text, at)}); item.start < item.end {
 				l.items = append(l.items, item)
 			}
 			start = at + 1
-		case startsComment(p.text, at):
+		case startsComment(w.text, at):
 			return l, false
 		case l.declares && b == '<':
 			angles++
 		case l.declares && b == '>' && angles > 0:
 			angles--
 		}
-		if at == l.end || unitEnd(p.text, at) < 0 {
+		if at == l.end || unitEnd(w.text, at) < 0 {
 			break
 		}
 	}
 	if l.declares && len(l.items) > 0 {
-		if last, _ := lastToken(p.slice(l.items[0])); last == "self" || last == "cls" || last == "void" {
+		if last, _ := lastToken(w.slice(l.items[0])); last == "self" || last == "cls" || last == "void" {
 			l.items = l.items[1:]
 		}
 	}
 	return l, l.end >= 0 && start > l.end
 }
 
-// relist returns the edit that gives a list new items, keeping its layout.
-func (p *page) relist(l list, items []string) text.Edit {
+// replaceItems returns the edit that gives a list new items, keeping its layout.
+func (w *window) replaceItems(l list, items []string) text.Edit {
 	if len(l.items) == 0 {
 		edit := text.Edit{Start: l.open + 1, End: l.end, Text: strings.Join(items, ", ")}
-		if own := strings.TrimSpace(p.text[edit.Start:edit.End]); own != "" && own != "void" {
+		if own := strings.TrimSpace(w.text[edit.Start:edit.End]); own != "" && own != "void" {
 			edit.Text = own + ", " + edit.Text
 		}
 		return edit
 	}
 	gaps := make([]string, 0, len(l.items))
 	for i := 1; i < len(l.items); i++ {
-		gaps = append(gaps, p.text[l.items[i-1].end:l.items[i].start])
+		gaps = append(gaps, w.text[l.items[i-1].end:l.items[i].start])
 	}
-	if lead := p.text[l.open+1 : l.items[0].start]; len(gaps) == 0 && strings.HasPrefix(lead, "\n") {
+	if lead := w.text[l.open+1 : l.items[0].start]; len(gaps) == 0 && strings.HasPrefix(lead, "\n") {
 		gaps = append(gaps, ","+lead)
 	} else if len(gaps) == 0 {
 		gaps = append(gaps, ", ")
@@ -73,7 +73,7 @@ func (p *page) relist(l list, items []string) text.Edit {
 		edit.Text += item
 	}
 	if len(items) == 0 {
-		if edit.Start = skipSpaceBack(p.text, edit.Start); p.text[edit.Start-1] == ',' {
+		if edit.Start = skipSpaceBack(w.text, edit.Start); w.text[edit.Start-1] == ',' {
 			edit.Start--
 		}
 		edit.End = l.end

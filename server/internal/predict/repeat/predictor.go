@@ -1,8 +1,8 @@
-// Package repeat predicts the next edit with no model, by repeating the user's last ones.
+// Package repeat predicts the next edit with no model, by repeating the user's recent edits.
 //
-// Each edit is read as several rules, from the literal to the general. Edits
-// that agree on a rule make it a habit. The places where habits fit are weighed
-// by scope where that decides, and by likeness elsewhere.
+// Each edit is generalized into several rules, from the literal to the general, and counts as an example of each. The
+// rules with a recent example are matched against the text around the cursor and in other files. A match is scored by
+// name scope where scope decides it, and otherwise by its similarity to the examples.
 package repeat
 
 import (
@@ -19,22 +19,23 @@ import (
 )
 
 const (
-	// The least log odds of an offer that the user did not ask for, and of one that they did.
-	autoBar   = -0.6
-	manualBar = -3.5
-	// maxTours is how many habits one request may follow beyond the cursor's page.
-	maxTours = 3
+	// autoThreshold is the least log odds of an offer that the user did not ask for, and manualThreshold of one that they
+	// did.
+	autoThreshold   = -0.6
+	manualThreshold = -3.5
+	// maxDistantSearches is how many rules one request may search for outside the cursor's window.
+	maxDistantSearches = 3
 )
 
 // A Predictor serves one editor.
 type Predictor struct {
-	index  *index.Index
-	root   string
-	ledger ledger
+	index    *index.Index
+	root     string
+	offerLog offerLog
 
-	// mu guards course and the examples in it.
-	mu     sync.Mutex
-	course course
+	// mu guards cache and the examples in it.
+	mu    sync.Mutex
+	cache analysisCache
 }
 
 // New returns a predictor for the workspace at root, an absolute path.
@@ -44,24 +45,24 @@ func New(ix *index.Index, root string) *Predictor { return &Predictor{index: ix,
 func (p *Predictor) Predict(ctx context.Context, req predict.Request, _ func(predict.Prediction)) (predict.Prediction, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	changes := steps(req.History.Entries())
-	s := search{Request: req, habits: p.course.follow(changes, p.index.Snapshot()), bar: autoBar}
-	if len(s.habits) == 0 {
+	changes := mergeContinued(req.History.Entries())
+	s := search{Request: req, rules: p.cache.update(changes, p.index.Snapshot()), threshold: autoThreshold}
+	if len(s.rules) == 0 {
 		return predict.Prediction{}, nil
 	}
-	near := pageAround(req.File, req.Cursor)
+	near := windowAround(req.File, req.Cursor)
 	if req.Manual {
-		s.bar = manualBar
+		s.threshold = manualThreshold
 	} else if isUnfinished(req, near, changes[len(changes)-1]) {
 		return predict.Prediction{}, nil
 	}
-	edits := identity(changes[len(changes)-1])
-	s.refused = p.ledger.refusals(edits)
-	for _, h := range s.habits {
-		rule := fingerprint(h.key)
+	edits := editID(changes[len(changes)-1])
+	s.refused = p.offerLog.refusals(edits)
+	for _, active := range s.rules {
+		rule := fingerprint(active.key)
 		for _, o := range s.refused {
-			if o.rule == rule && o.examples == h.trail.count {
-				h.misses++
+			if o.rule == rule && o.examples == active.stats.count {
+				active.misses++
 			}
 		}
 	}
@@ -69,47 +70,50 @@ func (p *Predictor) Predict(ctx context.Context, req predict.Request, _ func(pre
 	if !found {
 		return predict.Prediction{}, nil
 	}
-	file, note := best.page.file, best.offer()
-	if note.edits = edits; best.page.onDisk {
-		file.Doc = text.New(strings.Clone(best.page.text))
+	file, note := best.window.file, best.offer()
+	if note.edits = edits; best.window.onDisk {
+		file.Doc = text.New(strings.Clone(best.window.text))
 	}
-	return predict.Prediction{File: file, Edits: s.edits(best), Confidence: chance(best.odds), Token: p.ledger.add(note)}, nil
+	return predict.Prediction{File: file, Edits: s.edits(best), Confidence: probability(best.logOdds), Token: p.offerLog.add(note)}, nil
 }
 
-// find looks around the cursor, and further away for the habits that have earned it.
-func (p *Predictor) find(ctx context.Context, s *search, near *page) (candidate, bool) {
+// find returns the best candidate around the cursor. If that is not good enough, it searches further away for the
+// rules that are worth the cost.
+func (p *Predictor) find(ctx context.Context, s *search, near *window) (candidate, bool) {
 	part := span{0, len(near.text)}
 	cursor := min(max(s.Cursor-near.base, 0), part.end)
 	if near.base > 0 {
-		part.start = min(near.lineStart(pageReach/2), near.lineStart(cursor))
+		part.start = min(near.lineStart(windowRadius/2), near.lineStart(cursor))
 	}
-	asked := quest{s.File.URI, s.Manual, s.ThisFileOnly, len(s.Open), s.Cursor / blockSize, p.index.Status()}
-	live := slices.DeleteFunc(slices.Clone(s.habits), func(h *habit) bool {
-		return h.trail.forced && h.exhausted == asked || !s.Manual && h.isStale()
+	asked := distantSearchKey{s.File.URI, s.Manual, s.ThisFileOnly, len(s.Open), s.Cursor / blockSize, p.index.Status()}
+	live := slices.DeleteFunc(slices.Clone(s.rules), func(active *activeRule) bool {
+		return active.stats.breaking && active.exhausted == asked || !s.Manual && active.isStale()
 	})
 	best := s.best(live, near, part, near.lineStart(cursor))
-	if best.habit != nil && best.odds >= autoBar {
+	if best.active != nil && best.logOdds >= autoThreshold {
 		return best, true
 	}
-	tours := 0
-	forcedFirst := func(a, b *habit) int { return cmp.Compare(truth(b.trail.forced), truth(a.trail.forced)) }
-	for _, h := range slices.SortedStableFunc(slices.Values(live), forcedFirst) {
-		if h.exhausted == asked || !h.travels() {
+	searches := 0
+	breakingFirst := func(a, b *activeRule) int {
+		return cmp.Compare(indicator(b.stats.breaking), indicator(a.stats.breaking))
+	}
+	for _, active := range slices.SortedStableFunc(slices.Values(live), breakingFirst) {
+		if active.exhausted == asked || !active.searchesDistant() {
 			continue
 		}
-		if c, found := p.far(ctx, s, h, span{near.base + part.start, near.base + part.end}); found && c.rank > best.rank {
+		if c, found := p.searchDistant(ctx, s, active, span{near.base + part.start, near.base + part.end}); found && c.rank > best.rank {
 			return c, true
 		} else if !found && ctx.Err() == nil {
-			h.exhausted = asked
+			active.exhausted = asked
 		}
-		if tours++; tours == maxTours {
+		if searches++; searches == maxDistantSearches {
 			break
 		}
 	}
-	return best, best.habit != nil
+	return best, best.active != nil
 }
 
-// identity names an edit by where it began, so it stays the same while the user goes on typing.
-func identity(change text.Change) uint64 {
+// editID identifies an edit by the text that it started from, so it stays the same while the user goes on typing.
+func editID(change text.Change) uint64 {
 	return maphash.Comparable(seed, change.Before.Doc)
 }

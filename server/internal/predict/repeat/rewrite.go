@@ -8,15 +8,18 @@ import (
 	"snek/server/internal/text"
 )
 
+// maxWidenings bounds how many pairs of brackets a pattern is widened by.
+const maxWidenings = 6
+
 // A rewrite is any repeated edit of tokens, such as wrapping a call or changing an operator.
 type rewrite struct {
 	template
-	// eatsBefore and eatsAfter are set when the white space beside the pattern is replaced too.
-	eatsBefore, eatsAfter bool
-	indent                string
-	// needle is the pattern's longest literal, and brings the words that only the result has.
-	needle string
-	brings []string
+	// takesSpaceBefore and takesSpaceAfter are set when the white space beside the pattern is replaced too.
+	takesSpaceBefore, takesSpaceAfter bool
+	indent                            string
+	// needle is the pattern's longest literal, and addedWords are the words that only the replacement has.
+	needle     string
+	addedWords []string
 }
 
 func (r rewrite) key() string {
@@ -30,17 +33,17 @@ func (r rewrite) key() string {
 	return key.String()
 }
 
-// rewriteExamples reads a change as templates, from the literal one to the most general.
-// One that has no word of its own to be found by takes in the nearest on either side.
+// rewriteExamples generalizes a change into templates, from the literal one to the most general. A template with no
+// word to search for is also extended to the nearest word on either side.
 func (h hunk) rewriteExamples(old, updated span) (found []*example) {
-	old, updated = h.tighten(old, updated)
+	old, updated = h.balanceSpans(old, updated)
 	for _, from := range []holeKind{noHole, itemHole, operandHole} {
 		bare := h.rewrite(old, updated, 0, 0, from)
-		readings := [][2]int{{0, 0}}
+		extensions := [][2]int{{0, 0}}
 		if !isWord(bare.needle) {
-			readings = append(readings, [2]int{old.start - h.was.anchorBefore(old.start), 0}, [2]int{0, h.was.anchorAfter(old.end) - old.end})
+			extensions = append(extensions, [2]int{old.start - h.was.anchorBefore(old.start), 0}, [2]int{0, h.was.anchorAfter(old.end) - old.end})
 		}
-		for _, reach := range readings {
+		for _, reach := range extensions {
 			r := h.rewrite(old, updated, reach[0], reach[1], from)
 			e := h.example(r, span{old.start - reach[0], old.end + reach[1]}, updated.start)
 			if r.needle != "" && !slices.ContainsFunc(found, func(other *example) bool { return other.key == e.key }) {
@@ -51,8 +54,8 @@ func (h hunk) rewriteExamples(old, updated span) (found []*example) {
 	return found
 }
 
-// tighten drops the white space that both spans share, and widens them to whole pairs of brackets.
-func (h hunk) tighten(old, updated span) (span, span) {
+// balanceSpans drops the white space that both spans share, and widens them to whole pairs of brackets.
+func (h hunk) balanceSpans(old, updated span) (span, span) {
 	was, now := h.was.text, h.now.text
 	for old.end > old.start && updated.end > updated.start && isSpace(was[old.end-1]) && was[old.end-1] == now[updated.end-1] {
 		old.end, updated.end = old.end-1, updated.end-1
@@ -63,7 +66,7 @@ func (h hunk) tighten(old, updated span) (span, span) {
 	left := text.CommonSuffix(was[h.old.start:old.start], now[h.new.start:updated.start])
 	right := text.CommonPrefix(was[old.end:h.old.end], now[updated.end:h.new.end])
 	before, after := 0, 0
-	for tries := 0; tries < maxLessonHunks && before <= left && after <= right; tries++ {
+	for tries := 0; tries < maxWidenings && before <= left && after <= right; tries++ {
 		wide, wider := span{old.start - before, old.end + after}, span{updated.start - before, updated.end + after}
 		switch open := opening(was, wide.end); {
 		case isBalanced(h.was.slice(wide)) && isBalanced(h.now.slice(wider)):
@@ -80,21 +83,21 @@ func (h hunk) tighten(old, updated span) (span, span) {
 }
 
 // anchorBefore returns the start of the nearest word on the line before an offset, passing over whole brackets.
-func (p *page) anchorBefore(from int) int {
-	for at, start := from, p.lineStart(from); at > start; at-- {
-		if word := wordStart(p.text, at); word < at {
+func (w *window) anchorBefore(from int) int {
+	for at, start := from, w.lineStart(from); at > start; at-- {
+		if word := wordStart(w.text, at); word < at {
 			return word
 		}
-		if strings.IndexByte(")]}", p.text[at-1]) >= 0 {
-			at = opening(p.text, at-1) + 1
+		if strings.IndexByte(")]}", w.text[at-1]) >= 0 {
+			at = opening(w.text, at-1) + 1
 		}
 	}
 	return from
 }
 
-func (p *page) anchorAfter(from int) int {
-	for at, end := from, p.lineEnd(from); at < end; at++ {
-		if word := wordEnd(p.text, at); word > at {
+func (w *window) anchorAfter(from int) int {
+	for at, end := from, w.lineEnd(from); at < end; at++ {
+		if word := wordEnd(w.text, at); word > at {
 			return word
 		}
 	}
@@ -109,7 +112,7 @@ func (h hunk) rewrite(old, updated span, before, after int, from holeKind) rewri
 	if strings.TrimSpace(source) == "" {
 		return r
 	}
-	r.eatsBefore, r.eatsAfter = isSpace(source[0]), isSpace(source[len(source)-1])
+	r.takesSpaceBefore, r.takesSpaceAfter = isSpace(source[0]), isSpace(source[len(source)-1])
 	r.cut(left, left, itemHole)
 	if from == operandHole {
 		r.cut(h.was.slice(old), h.now.slice(h.new), from)
@@ -125,61 +128,61 @@ func (h hunk) rewrite(old, updated span, before, after int, from holeKind) rewri
 	}
 	for _, t := range tokenize(result, 0) {
 		if isWord(t.text) && indexWord(h.was.slice(h.old), t.text, 0) < 0 {
-			r.brings = append(r.brings, strings.Clone(t.text))
+			r.addedWords = append(r.addedWords, strings.Clone(t.text))
 		}
 	}
 	return r
 }
 
-func (r rewrite) needles(h *habit, _ text.File) []string {
-	if reserved[r.needle] && h.trail.count == 1 {
+func (r rewrite) needles(active *activeRule, _ text.File) []string {
+	if reserved[r.needle] && active.stats.count == 1 {
 		return nil // A keyword is everywhere.
 	}
 	return []string{r.needle}
 }
 
-func (r rewrite) match(_ *habit, p *page, at int) (match, bool) {
-	if !standsWhole(p.text, at, r.needle) {
+func (r rewrite) match(_ *activeRule, w *window, at int) (match, bool) {
+	if !isWholeToken(w.text, at, r.needle) {
 		return match{}, false
 	}
-	f, first := fit{text: p.text, fills: make([]string, len(r.fills))}, p.lineStart(at)
+	f, first := patternMatcher{text: w.text, fills: make([]string, len(r.fills))}, w.lineStart(at)
 	if r.pattern[0].literal == r.needle {
 		first = at
 	}
 	for start := first; start <= at; start++ {
-		if isSpace(p.text[start]) || !isEdge(p.text, start) || r.pattern[0].hole != noHole && start > 0 && p.text[start-1] == '.' {
+		if isSpace(w.text[start]) || !isTokenBoundary(w.text, start) || r.pattern[0].hole != noHole && start > 0 && w.text[start-1] == '.' {
 			continue
 		}
 		if end := f.end(r.pattern, start); end > at {
-			return r.matchAt(p, span{start, end}, f.fills)
+			return r.matchAt(w, span{start, end}, f.fills)
 		}
 		clear(f.fills)
 	}
 	return match{}, false
 }
 
-func (r rewrite) matchAt(p *page, seen span, fills []string) (match, bool) {
-	for r.eatsBefore && seen.start > 0 && isSpace(p.text[seen.start-1]) {
+func (r rewrite) matchAt(w *window, seen span, fills []string) (match, bool) {
+	for r.takesSpaceBefore && seen.start > 0 && isSpace(w.text[seen.start-1]) {
 		seen.start--
 	}
-	if r.eatsAfter {
-		seen.end = skipSpace(p.text, seen.end)
+	if r.takesSpaceAfter {
+		seen.end = skipSpace(w.text, seen.end)
 	}
-	indent := text.Indentation(p.line(seen.start))
+	indent := text.Indentation(w.line(seen.start))
 	result := render(r.replacement, fills, func(s string) string { return strings.ReplaceAll(s, "\n"+r.indent, "\n"+indent) })
 	m := match{edit: seen.replacedBy(result), seen: seen}
-	// A place is done when the result already stands around it, or its line has what the edit would bring.
-	lines := p.text[p.lineStart(seen.start):p.lineEnd(seen.end)]
-	around := p.text[max(0, seen.end-len(result)) : min(len(p.text), seen.start+len(result))+max(0, seen.end-seen.start-len(result))]
+	// A place is done when the result already stands around it, or its lines have every word that the edit would add.
+	lines := w.text[w.lineStart(seen.start):w.lineEnd(seen.end)]
+	around := w.text[max(0, seen.end-len(result)) : min(len(w.text), seen.start+len(result))+max(0, seen.end-seen.start-len(result))]
 	done := len(result) > seen.end-seen.start && strings.Contains(around, result) ||
-		len(r.brings) > 0 && !slices.ContainsFunc(r.brings, func(word string) bool { return indexWord(lines, word, 0) < 0 })
-	if s, ok := p.signatureOn(p.lineStart(seen.start)); ok && s.name == r.needle && r.pattern[0].literal == r.needle {
-		done = true // What was done to a call does not suit its declaration.
+		len(r.addedWords) > 0 && !slices.ContainsFunc(r.addedWords, func(word string) bool { return indexWord(lines, word, 0) < 0 })
+	if s, ok := w.signatureOn(w.lineStart(seen.start)); ok && s.name == r.needle && r.pattern[0].literal == r.needle {
+		done = true // An edit to a call does not apply to the function's declaration.
 	}
 	return m, !done
 }
 
 // namesCallee reports whether the rule was found by the name of a function that is called.
-func (r rewrite) namesCallee(p *page, seen span) bool {
-	return strings.Contains(p.text[seen.start:min(len(p.text), seen.end+1)], r.needle+"(")
+func (r rewrite) namesCallee(w *window, seen span) bool {
+	return strings.Contains(w.text[seen.start:min(len(w.text), seen.end+1)], r.needle+"(")
 }

@@ -10,47 +10,50 @@ import (
 )
 
 const (
-	// maxPlaces bounds the guessed places that are weighed for each habit, page and direction, and maxTries the needles.
+	// maxPlaces bounds the guessed matches that are scored for each rule, window and direction, and maxTries bounds the
+	// needle occurrences that are tried for them.
 	maxPlaces = 3
 	maxTries  = 32
-	// orderWeight makes the nearer of two equally sure places win, and one below the cursor win over one above.
+	// orderWeight makes the nearer of two equally likely candidates win.
 	orderWeight = 0.01
+	// aboveOrder is larger than the logarithm of any distance, so that candidates below the cursor come first.
+	aboveOrder = 12
 )
 
 // A search is the work for one request.
 type search struct {
 	predict.Request
-	habits  []*habit
+	rules   []*activeRule
 	refused []offer
-	// bar is the least log odds worth offering.
-	bar float64
+	// threshold is the least log odds worth offering.
+	threshold float64
 }
 
-// A candidate is a match that has been weighed.
+// A candidate is a match that has been scored.
 type candidate struct {
 	match
-	habit *habit
-	page  *page
-	// rank is odds, less a little for coming later in the walk.
-	odds, rank float64
-	// fit is how well the text at the place agrees with the examples.
-	fit float64
+	active *activeRule
+	window *window
+	// rank orders candidates. It is logOdds, less a little for being far from the cursor or above it.
+	logOdds, rank float64
+	// resemblance is how similar the matched line and its context are to the examples'.
+	resemblance float64
 }
 
-// best returns the best place in a part of a page, searching outward from an offset.
-func (s *search) best(habits []*habit, p *page, part span, from int) (best candidate) {
+// best returns the best candidate in a part of a window, searching outward from an offset.
+func (s *search) best(rules []*activeRule, w *window, part span, from int) (best candidate) {
 	best.rank = math.Inf(-1)
-	for _, h := range habits {
+	for _, active := range rules {
 		sides := []span{{part.start, from}, {from, part.end}}
-		if h.staysNear() {
-			below := max(h.examples[0].offset-p.base, 0)
-			sides = []span{{}, {below, min(len(p.text), below+maxLine)}}
+		if active.appliesBelowOnly() {
+			below := max(active.examples[0].offset-w.base, 0)
+			sides = []span{{}, {below, min(len(w.text), below+maxLineBytes)}}
 		}
-		above, left := s.bestOnSide(h, p, h.hits(p, sides[0], true), situation{from: from})
-		// Places above that are still as they were speak against a rule that only likeness supports.
-		below, _ := s.bestOnSide(h, p, h.hits(p, sides[1], false), situation{from: from, left: left})
+		above, left := s.bestOnSide(active, w, active.hits(w, sides[0], true), searchPosition{from: from})
+		// Matches above the cursor that the user left unchanged count against a guessed match below it.
+		below, _ := s.bestOnSide(active, w, active.hits(w, sides[1], false), searchPosition{from: from, left: left})
 		for _, c := range []candidate{above, below} {
-			if c.habit != nil && c.rank > best.rank {
+			if c.active != nil && c.rank > best.rank {
 				best = c
 			}
 		}
@@ -58,54 +61,55 @@ func (s *search) best(habits []*habit, p *page, part span, from int) (best candi
 	return best
 }
 
-// bestOnSide weighs the first few places among hits. It keeps to their order unless a later one is much better.
-func (s *search) bestOnSide(h *habit, p *page, hits []int, where situation) (best candidate, places tally) {
+// bestOnSide scores the first few matches among hits. It returns the first that passes the threshold, unless a later
+// one is much better.
+func (s *search) bestOnSide(active *activeRule, w *window, hits []int, where searchPosition) (best candidate, places placeSummary) {
 	doneLine := -1
-	if !h.staysNear() {
-		where.crowd = len(hits)
+	if !active.appliesBelowOnly() {
+		where.needleCount = len(hits)
 	}
-	if !h.trail.forced {
+	if !active.stats.breaking {
 		hits = hits[:min(len(hits), maxTries)]
 	}
 	for _, at := range hits {
-		if p.lineStart(at+1) == doneLine {
+		if w.lineStart(at+1) == doneLine {
 			continue
 		}
-		c, ok := s.weigh(h, p, at, where)
+		c, ok := s.evaluate(active, w, at, where)
 		if !ok {
 			continue
 		}
-		if c.odds >= s.bar && (best.habit == nil || c.odds > best.odds+1) && !s.undoes(c) {
+		if c.logOdds >= s.threshold && (best.active == nil || c.logOdds > best.logOdds+1) && !s.undoes(c) {
 			best = c
 		}
-		places = tally{places.count + 1, max(places.fit, c.fit)}
-		if doneLine = p.lineStart(at + 1); c.grade == guessed && places.count >= maxPlaces || best.grade != guessed {
+		places = placeSummary{places.count + 1, max(places.resemblance, c.resemblance)}
+		if doneLine = w.lineStart(at + 1); c.certainty == guessed && places.count >= maxPlaces || best.certainty != guessed {
 			break
 		}
 	}
 	return best, places
 }
 
-// weigh tries a habit at a needle, unless that place is done or was dismissed.
-func (s *search) weigh(h *habit, p *page, at int, where situation) (candidate, bool) {
-	if len(p.line(at)) > maxLine {
+// evaluate matches a rule at a needle and scores the match. It fails for a place that is done or was dismissed.
+func (s *search) evaluate(active *activeRule, w *window, at int, where searchPosition) (candidate, bool) {
+	if len(w.line(at)) > maxLineBytes {
 		return candidate{}, false
 	}
-	m, ok := h.rule.match(h, p, at)
-	if !ok || p.text[m.edit.Start:m.edit.End] == m.edit.Text || strings.Contains(p.slice(m.seen)+m.edit.Text, text.Opaque) {
+	m, ok := active.rule.match(active, w, at)
+	if !ok || w.text[m.edit.Start:m.edit.End] == m.edit.Text || strings.Contains(w.slice(m.seen)+m.edit.Text, text.Opaque) {
 		return candidate{}, false
 	}
-	c := candidate{match: m, habit: h, page: p}
+	c := candidate{match: m, active: active, window: w}
 	if s.isDone(c) {
 		return c, false
 	}
-	where.above, where.lines = at < where.from, strings.Count(p.text[min(at, where.from):max(at, where.from)], "\n")
-	if p.file.URI == s.File.URI {
-		line := s.File.Doc.LineAt(p.base+m.edit.Start) - s.File.Doc.LineAt(s.Cursor)
+	where.above, where.lines = at < where.from, strings.Count(w.text[min(at, where.from):max(at, where.from)], "\n")
+	if w.file.URI == s.File.URI {
+		line := s.File.Doc.LineAt(w.base+m.edit.Start) - s.File.Doc.LineAt(s.Cursor)
 		where.lines, where.above = max(line, -line), line < 0
 	}
-	if len(h.examples) > 1 && m.grade != required && h.examples[0].uri == p.file.URI && h.examples[1].uri == p.file.URI {
-		where.passed = h.examples[1].offset < p.base+at && p.base+p.lineEnd(at) < h.examples[0].offset
+	if len(active.examples) > 1 && m.certainty != required && active.examples[0].uri == w.file.URI && active.examples[1].uri == w.file.URI {
+		where.skipped = active.examples[1].offset < w.base+at && w.base+w.lineEnd(at) < active.examples[0].offset
 	}
 	if len(s.refused) > 0 {
 		here := c.offer()
@@ -113,28 +117,28 @@ func (s *search) weigh(h *habit, p *page, at int, where situation) (candidate, b
 			if o.isAt(here) && o.outcome == predict.Rejected {
 				return c, false
 			}
-			where.passed = where.passed || o.isAt(here)
+			where.skipped = where.skipped || o.isAt(here)
 		}
 	}
-	c.assess(where)
-	c.rank = c.odds - orderWeight*(math.Log1p(float64(where.lines))+maxAge*truth(where.above))
+	c.score(where)
+	c.rank = c.logOdds - orderWeight*(math.Log1p(float64(where.lines))+aboveOrder*indicator(where.above))
 	return c, true
 }
 
-// isDone reports whether a match would change a line that the user has just settled, or bring back what they changed.
+// isDone reports whether a match would change a line that the user has just edited, or revert such an edit.
 func (s *search) isDone(c candidate) bool {
-	p, edit := c.page, c.edit
-	line := fingerprint(p.line(edit.Start))
-	_, adds := c.habit.rule.(addition)
-	if !adds && c.grade == guessed && slices.Contains(c.habit.trail.results, line) {
+	w, edit := c.window, c.edit
+	line := fingerprint(w.line(edit.Start))
+	_, adds := c.active.rule.(addition)
+	if !adds && c.certainty == guessed && slices.Contains(c.active.stats.results, line) {
 		return true
 	}
-	result := fingerprint(p.text[p.lineStart(edit.Start):edit.Start] + edit.Text + p.text[edit.End:p.lineEnd(edit.End)])
-	for _, h := range s.habits {
-		for _, e := range h.examples {
-			settled := e.uri == p.file.URI && e.written.holds(p.base+edit.Start) && h.age <= c.habit.age
-			if settled && (c.grade == guessed || h == c.habit && e.share < 1 && !e.forced) ||
-				c.grade != required && e.result == line && e.source == result {
+	result := fingerprint(w.text[w.lineStart(edit.Start):edit.Start] + edit.Text + w.text[edit.End:w.lineEnd(edit.End)])
+	for _, active := range s.rules {
+		for _, e := range active.examples {
+			settled := e.uri == w.file.URI && e.written.holds(w.base+edit.Start) && active.age <= c.active.age
+			if settled && (c.certainty == guessed || active == c.active && e.coverage < 1 && !e.breaking) ||
+				c.certainty != required && e.result == line && e.source == result {
 				return true
 			}
 		}
@@ -143,17 +147,17 @@ func (s *search) isDone(c candidate) bool {
 }
 
 func (s *search) undoes(c candidate) bool {
-	return s.History.Undoes(c.page.file, c.edit.Moved(c.page.base))
+	return s.History.Undoes(c.window.file, c.edit.Moved(c.window.base))
 }
 
 func (c candidate) offer() offer {
-	p, edit := c.page, c.edit
-	start, end := p.lineStart(edit.Start), p.lineEnd(edit.End)
-	left, right := p.context(span{start, end})
-	removed, added := p.essence(edit)
+	w, edit := c.window, c.edit
+	start, end := w.lineStart(edit.Start), w.lineEnd(edit.End)
+	left, right := w.context(span{start, end})
+	removed, added := w.minimalChange(edit)
 	return offer{
-		path: p.file.Path, line: p.base + start, context: fingerprint(left + "\x00" + p.text[start:end] + right),
+		path: w.file.Path, line: w.base + start, context: fingerprint(left + "\x00" + w.text[start:end] + right),
 		change: fingerprint(removed + "\x00" + added),
-		rule:   fingerprint(c.habit.key), examples: c.habit.trail.count,
+		rule:   fingerprint(c.active.key), examples: c.active.stats.count,
 	}
 }

@@ -31,17 +31,17 @@ func family(name string) string {
 	}
 }
 
-// A register is the kind of text at a place.
-type register uint8
+// A lexicalContext says whether a place is in code, a string or a comment.
+type lexicalContext uint8
 
 const (
-	inCode register = iota
+	inCode lexicalContext = iota
 	inString
 	inComment
 )
 
-// registerAt reads one line up to a column. A name that a string interpolates is code.
-func registerAt(line string, column int) register {
+// lexicalContextAt reads one line up to a column. A name that a string interpolates is code.
+func lexicalContextAt(line string, column int) lexicalContext {
 	if trimmed := strings.TrimLeft(line, " \t"); strings.HasPrefix(trimmed, "* ") {
 		return inComment
 	}
@@ -98,12 +98,12 @@ func stringEnd(s string, at int) int {
 }
 
 // maxBracket bounds the bytes searched for a matching bracket.
-const maxBracket = 2048
+const maxBracketBytes = 2048
 
 // closing returns the offset of the bracket that closes the one at open, or -1.
 func closing(s string, open int) int {
 	depth := 0
-	for at := open; at < min(len(s), open+maxBracket); at++ {
+	for at := open; at < min(len(s), open+maxBracketBytes); at++ {
 		switch s[at] {
 		case '(', '[', '{':
 			depth++
@@ -121,7 +121,7 @@ func closing(s string, open int) int {
 // opening returns the offset of the innermost bracket that is open at an offset, or -1.
 func opening(s string, from int) int {
 	depth := 0
-	for at := from - 1; at >= max(0, from-maxBracket); at-- {
+	for at := from - 1; at >= max(0, from-maxBracketBytes); at-- {
 		switch s[at] {
 		case ')', ']', '}':
 			depth++

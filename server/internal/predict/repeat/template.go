@@ -29,7 +29,7 @@ type template struct {
 	fills []string
 }
 
-// cut adds old to the pattern. What also stands in updated becomes a hole, if it is of kind from or wider.
+// cut adds old to the pattern. Text that is also in updated becomes a hole, if the hole's kind is from or a wider one.
 func (t *template) cut(old, updated string, from holeKind) {
 	for at := skipSpace(old, 0); at < len(old); at = skipSpace(old, at) {
 		kind, end := t.holeAt(old, at, updated, from)
@@ -76,7 +76,7 @@ func holeEnds(s string, at int, kind holeKind) (ends []int) {
 	if kind == operandHole {
 		return operandEnds(s, at)
 	}
-	for limit := min(len(s), at+maxLine); at < limit && (kind == listHole || s[at] != ','); at = skipSpace(s, at) {
+	for limit := min(len(s), at+maxLineBytes); at < limit && (kind == listHole || s[at] != ','); at = skipSpace(s, at) {
 		if at = unitEnd(s, at); at < 0 {
 			break
 		}
@@ -91,7 +91,7 @@ func (t *template) fill(updated string) {
 	for at := 0; at < len(updated); at++ {
 		longest := -1
 		for id, fill := range t.fills {
-			if strings.HasPrefix(updated[at:], fill) && standsWhole(updated, at, fill) && (longest < 0 || len(fill) > len(t.fills[longest])) {
+			if strings.HasPrefix(updated[at:], fill) && isWholeToken(updated, at, fill) && (longest < 0 || len(fill) > len(t.fills[longest])) {
 				longest = id
 			}
 		}
@@ -104,20 +104,23 @@ func (t *template) fill(updated string) {
 	t.replacement = append(t.replacement, piece{literal: strings.Clone(updated[start:])})
 }
 
-// A fit is one attempt to match a pattern.
-type fit struct {
+// maxMatchSteps bounds the backtracking of one match.
+const maxMatchSteps = 2048
+
+// A patternMatcher is one attempt to match a pattern.
+type patternMatcher struct {
 	text  string
 	fills []string
-	// steps bounds the backtracking.
-	steps int
+	// stepCount counts towards maxMatchSteps.
+	stepCount int
 }
 
 // end returns where the pattern ends when it starts at an offset, or -1.
-func (f *fit) end(pattern []piece, at int) int {
+func (f *patternMatcher) end(pattern []piece, at int) int {
 	if len(pattern) == 0 {
 		return at
 	}
-	if f.steps++; f.steps > maxBracket {
+	if f.stepCount++; f.stepCount > maxMatchSteps {
 		return -1
 	}
 	at = skipSpace(f.text, at)
@@ -126,7 +129,7 @@ func (f *fit) end(pattern []piece, at int) int {
 		literal = f.fills[next.id]
 	}
 	if literal != "" {
-		if !strings.HasPrefix(f.text[at:], literal) || !standsWhole(f.text, at, literal) {
+		if !strings.HasPrefix(f.text[at:], literal) || !isWholeToken(f.text, at, literal) {
 			return -1
 		}
 		return f.end(pattern[1:], at+len(literal))

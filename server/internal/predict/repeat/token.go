@@ -128,19 +128,19 @@ func indexWord(s, word string, from int) int {
 		if found < 0 {
 			return -1
 		}
-		if from += found; standsWhole(s, from, word) {
+		if from += found; isWholeToken(s, from, word) {
 			return from
 		}
 		from += len(word)
 	}
 }
 
-// standsWhole reports whether the piece of s at an offset cuts no word and no operator.
-func standsWhole(s string, at int, piece string) bool {
-	return isEdge(s, at) && isEdge(s, at+len(piece))
+// isWholeToken reports whether the piece of s at an offset cuts no word and no operator.
+func isWholeToken(s string, at int, piece string) bool {
+	return isTokenBoundary(s, at) && isTokenBoundary(s, at+len(piece))
 }
 
-func isEdge(s string, at int) bool {
+func isTokenBoundary(s string, at int) bool {
 	if at == 0 || at == len(s) {
 		return true
 	}

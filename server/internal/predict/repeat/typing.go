@@ -10,7 +10,7 @@ import (
 )
 
 // isUnfinished reports whether the user is still in the middle of their last edit.
-func isUnfinished(req predict.Request, near *page, last text.Change) bool {
+func isUnfinished(req predict.Request, near *window, last text.Change) bool {
 	actions := slices.DeleteFunc(slices.Clone(req.History.Actions()), func(a history.Action) bool { return a.Kind == history.MoveCursor })
 	cursor := req.Cursor - near.base
 	if len(actions) == 0 || last.Accepted || last.After.Doc != req.File.Doc || cursor < 0 || cursor > len(near.text) {
@@ -35,17 +35,18 @@ func isUnfinished(req predict.Request, near *page, last text.Change) bool {
 	return false
 }
 
-// isHalfTyped reports whether a new word has only just begun a part, or is the start of a longer word nearby.
+// isHalfTyped reports whether a new name looks unfinished: it or its last subword is very short, or it is the start of
+// a longer word nearby.
 func isHalfTyped(word string, last text.Change) bool {
-	was := pageAround(last.Before, last.Edit.Start).text
-	parts := partsOf(word)
+	was := windowAround(last.Before, last.Edit.Start).text
+	parts := subwords(word)
 	if !isName(word) || len(parts) == 0 || indexWord(was, word, 0) >= 0 {
 		return false
 	}
 	if width(parts[len(parts)-1].text) <= 1 || width(word) <= 2 {
 		return true
 	}
-	return slices.ContainsFunc(hits(was, span{0, len(was)}, []string{word}, false, inParts), func(at int) bool {
+	return slices.ContainsFunc(hits(was, span{0, len(was)}, []string{word}, false, anywhere), func(at int) bool {
 		next, _ := utf8.DecodeRuneInString(was[at+len(word):])
 		return wordStart(was, at) == at && 'a' <= next && next <= 'z'
 	})

@@ -10,22 +10,25 @@ import (
 	"snek/server/internal/text"
 )
 
-// A call rule adds, removes or reorders the items of a named list: arguments, parameters or a literal's fields.
-type call struct {
+// maxEnclosingLists bounds how many brackets outward the changed list is looked for.
+const maxEnclosingLists = 6
+
+// An argumentEdit adds, removes or reorders the items of a named list: arguments, parameters or a literal's fields.
+type argumentEdit struct {
 	callee string
 	// count is how many items the list has before the edit.
 	count int
-	plan  []slot
+	plan  []plannedItem
 }
 
-// A slot is an item after the edit: the old one at from, or a new one when from is -1.
-type slot struct {
+// A plannedItem is an item of the list after the edit: the old item at index from, or a new one when from is -1.
+type plannedItem struct {
 	from int
-	// argument is the new item as a call has it, and parameter as a declaration does, if that is known.
+	// argument is the new item's text in a call, and parameter is its text in a declaration, if that is known.
 	argument, parameter string
 }
 
-func (c call) key() string {
+func (c argumentEdit) key() string {
 	key := fmt.Sprint("call ", c.callee, " ", c.count)
 	for _, s := range c.plan {
 		key += fmt.Sprint(" ", s.from, s.argument)
@@ -33,15 +36,15 @@ func (c call) key() string {
 	return key
 }
 
-// callExamples reads the hunk as a change to the innermost list that holds all of its differences.
-func (h hunk) callExamples(differences []difference) []*example {
+// argumentExamples reads the hunk as a change to the innermost list that holds all of its differences.
+func (h hunk) argumentExamples(differences []difference) []*example {
 	if len(differences) == 0 {
 		return nil
 	}
 	first, last := differences[0], differences[len(differences)-1]
 	open := opening(h.was.text, first.old.start)
 	for tries := 0; open >= 0 && closing(h.was.text, open) < last.old.end; tries++ {
-		if open = opening(h.was.text, open); tries == maxLessonHunks {
+		if open = opening(h.was.text, open); tries == maxEnclosingLists {
 			return nil
 		}
 	}
@@ -61,14 +64,14 @@ func (h hunk) callExamples(differences []difference) []*example {
 	}
 	c.callee = strings.Clone(callee)
 	e := h.example(c, span{open - len(callee), old.end + 1}, moved)
-	e.forced, e.result = old.declares, fingerprint(h.now.text[moved:updated.end])
+	e.breaking, e.result = old.declares, fingerprint(h.now.text[moved:updated.end])
 	return []*example{e}
 }
 
 // plan says where each item of the updated list comes from. It fails unless items were only added, only removed or only moved.
-func (h hunk) plan(old, updated list) (call, bool) {
+func (h hunk) plan(old, updated list) (argumentEdit, bool) {
 	was, now := h.was.itemNames(old), h.now.itemNames(updated)
-	c := call{count: len(was), plan: make([]slot, len(now))}
+	c := argumentEdit{count: len(was), plan: make([]plannedItem, len(now))}
 	if len(was) == len(now) {
 		moved := !slices.Equal(was, now)
 		for i, name := range now {
@@ -90,7 +93,7 @@ func (h hunk) plan(old, updated list) (call, bool) {
 			c.plan[i].from = d.End + i - d.ReplEnd
 		}
 		for i := d.ReplStart; i < d.ReplEnd; i++ {
-			c.plan[i] = slot{from: -1, argument: strings.Clone(now[i])}
+			c.plan[i] = plannedItem{from: -1, argument: strings.Clone(now[i])}
 			if old.declares {
 				c.plan[i].parameter = strings.Clone(h.now.slice(updated.items[i]))
 			}
@@ -100,62 +103,62 @@ func (h hunk) plan(old, updated list) (call, bool) {
 }
 
 // isOptional reports whether calls can leave out a new parameter.
-func (s slot) isOptional() bool {
+func (s plannedItem) isOptional() bool {
 	return strings.ContainsAny(s.parameter, "=?") || strings.Contains(s.parameter, "...") || strings.HasPrefix(s.parameter, "*")
 }
 
 // itemNames returns a call's arguments, or the names of a declaration's parameters.
-func (p *page) itemNames(l list) []string {
+func (w *window) itemNames(l list) []string {
 	names := make([]string, len(l.items))
 	for i, item := range l.items {
-		if names[i] = p.slice(item); l.declares {
-			names[i] = p.parameterName(item)
+		if names[i] = w.slice(item); l.declares {
+			names[i] = w.parameterName(item)
 		}
 	}
 	return names
 }
 
-func (p *page) parameterName(item span) string {
-	for _, t := range tokenize(p.slice(item), item.start) {
-		if isName(t.text) && !variableWords[t.text] && p.isParameter(t.at) {
+func (w *window) parameterName(item span) string {
+	for _, t := range tokenize(w.slice(item), item.start) {
+		if isName(t.text) && !variableWords[t.text] && w.isParameter(t.at) {
 			return t.text
 		}
 	}
-	return p.slice(item)
+	return w.slice(item)
 }
 
-func (c call) needles(*habit, text.File) []string { return []string{c.callee} }
+func (c argumentEdit) needles(*activeRule, text.File) []string { return []string{c.callee} }
 
-func (c call) match(h *habit, p *page, at int) (match, bool) {
+func (c argumentEdit) match(active *activeRule, w *window, at int) (match, bool) {
 	open := at + len(c.callee)
-	if !standsWhole(p.text, at, c.callee) || open == len(p.text) || !isOneOf(p.text[open:open+1], "({[") || p.register(at) != inCode {
+	if !isWholeToken(w.text, at, c.callee) || open == len(w.text) || !isOneOf(w.text[open:open+1], "({[") || w.lexicalContext(at) != inCode {
 		return match{}, false
 	}
-	l, ok := p.listAt(open)
-	if !ok || len(l.items) != c.count || slices.Contains(h.trail.results, fingerprint(p.text[open:l.end])) {
+	l, ok := w.listAt(open)
+	if !ok || len(l.items) != c.count || slices.Contains(active.stats.results, fingerprint(w.text[open:l.end])) {
 		return match{}, false
 	}
 	m := match{seen: span{at, l.end + 1}}
-	if h.trail.forced {
-		m.grade = required
+	if active.stats.breaking {
+		m.certainty = required
 	}
 	items := make([]string, len(c.plan))
-	for i, s := range h.trail.first.(call).plan {
+	for i, s := range active.stats.first.(argumentEdit).plan {
 		switch {
 		case s.from >= 0:
-			items[i] = p.slice(l.items[s.from])
-		case !l.declares && s.isOptional(), l.declares && s.parameter == "" && !isUntyped(p.file.Path, s.argument):
+			items[i] = w.slice(l.items[s.from])
+		case !l.declares && s.isOptional(), l.declares && s.parameter == "" && !isUntyped(w.file.Path, s.argument):
 			return m, false
 		case l.declares && s.parameter != "":
 			items[i] = s.parameter
 		default:
 			items[i] = s.argument
-			if !l.declares && s.parameter != "" && h.trail.count == 1 && !p.mentions(s.argument, at) {
-				m.grade = likely // The parameter's name is only a placeholder here.
+			if !l.declares && s.parameter != "" && active.stats.count == 1 && !w.mentions(s.argument, at) {
+				m.certainty = likely // The parameter's name is only a placeholder here.
 			}
 		}
 	}
-	m.edit = p.relist(l, items)
+	m.edit = w.replaceItems(l, items)
 	return m, true
 }
 

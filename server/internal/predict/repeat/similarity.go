@@ -3,21 +3,21 @@ package repeat
 import "strings"
 
 const (
-	// longWord is the length past which a word is no more telling.
-	longWord = 8
-	// maxShared bounds the tokens that are compared on each side of a match.
-	maxShared = 8
-	// maxCompared bounds the tokens of a line that are compared.
-	maxCompared = 48
+	// maxWordWeight is the length beyond which a longer word counts no more.
+	maxWordWeight = 8
+	// maxContextTokens bounds the tokens that are compared on each side of a match.
+	maxContextTokens = 8
+	// maxComparedTokens bounds the tokens of a line that are compared.
+	maxComparedTokens = 48
 )
 
-// likeness is 1 for equal lines and 0 for lines with nothing in common. Long
-// words count most, and a word in the place of another counts half.
-func likeness(a, b []token) float64 {
-	a, b = a[:min(len(a), maxCompared)], b[:min(len(b), maxCompared)]
-	weight := func(t token) int { return 1 + min(len(t.text), longWord)/2 }
-	var row [maxCompared + 1]int
-	var words [maxCompared]bool
+// similarity is 1 for equal lines and 0 for lines with nothing in common. It is a longest common subsequence in which
+// long words count most, and a word in the place of another counts half.
+func similarity(a, b []token) float64 {
+	a, b = a[:min(len(a), maxComparedTokens)], b[:min(len(b), maxComparedTokens)]
+	weight := func(t token) int { return 1 + min(len(t.text), maxWordWeight)/2 }
+	var row [maxComparedTokens + 1]int
+	var words [maxComparedTokens]bool
 	total := 0
 	for j, y := range b {
 		total, words[j] = total+weight(y), isWord(y.text)
@@ -41,12 +41,13 @@ func likeness(a, b []token) float64 {
 	return float64(row[len(b)]) / float64(total)
 }
 
-// areParallel reports whether two lines start alike or are much alike, and open as many brackets.
-func areParallel(a, b []token) bool {
+// areSimilarLines reports whether two lines open as many brackets, and are either very similar or fairly similar with
+// the same first token.
+func areSimilarLines(a, b []token) bool {
 	if len(a) == 0 || len(b) == 0 || nesting(a) != nesting(b) {
 		return len(a)+len(b) == 0
 	}
-	like := likeness(a, b)
+	like := similarity(a, b)
 	return like >= 0.75 || like >= 0.4 && a[0].text == b[0].text
 }
 
@@ -70,11 +71,11 @@ func sharedBefore(a, b string) float64 { return shared(a, b, lastToken, strings.
 
 func shared(a, b string, take func(string) (string, string), trim func(s, cutset string) string) float64 {
 	var x, y string
-	for count := range maxShared {
+	for count := range maxContextTokens {
 		x, a = take(trim(a, " \t\n"))
 		if y, b = take(trim(b, " \t\n")); x != y {
 			return float64(count)
 		}
 	}
-	return maxShared
+	return maxContextTokens
 }

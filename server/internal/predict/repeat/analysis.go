@@ -9,20 +9,21 @@ import (
 )
 
 const (
-	// maxLessonLines is the most lines that one pattern covers.
-	maxLessonLines = 8
-	// maxLessonHunks bounds what is read of an edit that changed many places at once.
-	maxLessonHunks = 6
-	contextBytes   = 96
+	// maxPatternLines is the most lines that one pattern covers.
+	maxPatternLines = 8
+	// maxHunks is how many hunks are analyzed of an edit that changed many places at once.
+	maxHunks = 6
+	// contextBytes is how much text on each side of a match is kept for comparison.
+	contextBytes = 96
 )
 
-// A lesson is what one of the user's edits teaches.
-type lesson struct {
+// An editAnalysis holds the examples found in one of the user's edits. before and after identify the edit.
+type editAnalysis struct {
 	before, after text.Doc
 	examples      []*example
 }
 
-// An example is one reading of an edit: a rule that would have made it, and where.
+// An example is a rule that would have made one of the user's edits, with the place of that edit.
 type example struct {
 	rule rule
 	key  string
@@ -31,25 +32,25 @@ type example struct {
 	at int
 	// scope is the function whose local was renamed, in the same file.
 	scope span
-	// line is the line that the rule matched, and left and right lie around the match.
+	// line is the line that the rule matched, and left and right are the text on each side of the match.
 	line        []token
 	left, right string
-	// share is the part of the line's change that the rule explains.
-	share float64
-	// forced is set when the code is broken until the other places follow, as after a rename.
-	forced bool
-	// written is the lines that the edit left, and reshapes is set when their number changed.
-	written  span
-	reshapes bool
-	// source and result identify the text that the edit found and left.
+	// coverage is the fraction of the hunk's changed tokens that the rule explains.
+	coverage float64
+	// breaking is set when the code is broken until other places get the same edit, as after a rename.
+	breaking bool
+	// written is the range of the hunk's lines after the edit, and changesLineCount is set when their number changed.
+	written          span
+	changesLineCount bool
+	// source and result are fingerprints of the line before and after the edit.
 	source, result uint64
-	trail          trail
-	// exhausted is the search for distant places that last found none.
-	exhausted quest
+	stats          ruleStats
+	// exhausted is the last distant search for this rule that found nothing.
+	exhausted distantSearchKey
 }
 
-// steps joins entries that continue each other, such as a word that was typed with a long pause.
-func steps(entries []text.Change) []text.Change {
+// mergeContinued joins history entries that are one edit, such as a word that was typed with a long pause.
+func mergeContinued(entries []text.Change) []text.Change {
 	joined := make([]text.Change, 0, len(entries))
 	for _, entry := range entries {
 		if last := len(joined) - 1; last >= 0 && continues(joined[last], entry) {
@@ -70,17 +71,17 @@ func continues(earlier, later text.Change) bool {
 	}
 	start := min(earlier.Edit.Start+len(earlier.Edit.Text), later.Edit.End)
 	end := max(earlier.Edit.Start, later.Edit.Start)
-	if end-start > maxLine {
+	if end-start > maxLineBytes {
 		return false
 	}
 	between := later.Before.Doc.Slice(start, end)
 	return wordEnd(between, 0) == len(between) || !earlier.Accepted && !later.Accepted && !strings.Contains(between, "\n")
 }
 
-// learn reads one edit in every way that it can.
-func learn(change text.Change, snapshot *index.Snapshot) *lesson {
-	l := &lesson{before: change.Before.Doc, after: change.After.Doc}
-	h := hunk{was: pageAround(change.Before, change.Edit.Start), now: pageAround(change.After, change.Edit.Start), index: snapshot}
+// analyze returns the examples of every rule that would have made a change.
+func analyze(change text.Change, snapshot *index.Snapshot) *editAnalysis {
+	l := &editAnalysis{before: change.Before.Doc, after: change.After.Doc}
+	h := hunk{was: windowAround(change.Before, change.Edit.Start), now: windowAround(change.After, change.Edit.Start), index: snapshot}
 	edits := byLine(change.Before.Doc, change.Edit.Hunks(change.Before.Doc))
 	growth := 0
 	for i, edit := range edits {
@@ -88,21 +89,21 @@ func learn(change text.Change, snapshot *index.Snapshot) *lesson {
 		h.new.start = edit.Start + growth - h.now.base
 		h.new.end = h.new.start + len(edit.Text)
 		growth += edit.Growth()
-		if i >= len(edits)-maxLessonHunks && h.isLegible() {
+		if i >= len(edits)-maxHunks && h.isWithinLimits() {
 			l.examples = append(l.examples, h.examples()...)
 		}
 	}
 	return l
 }
 
-// dropGuesses forgets the other readings of a hunk that a forced rule explains in full.
-func (l *lesson) dropGuesses() {
+// dropRedundant removes a hunk's other examples when a breaking rule explains the whole hunk.
+func (l *editAnalysis) dropRedundant() {
 	all := slices.Clone(l.examples)
 	l.examples = slices.DeleteFunc(l.examples, func(e *example) bool {
-		_, respells := e.rule.(respelling)
-		return !e.trail.forced && !respells && slices.ContainsFunc(all, func(other *example) bool {
-			_, loose := other.rule.(respelling)
-			return other.trail.forced && !loose && other.share == 1 && other.written == e.written
+		_, renamesSubwords := e.rule.(subwordRename)
+		return !e.stats.breaking && !renamesSubwords && slices.ContainsFunc(all, func(other *example) bool {
+			_, loose := other.rule.(subwordRename)
+			return other.stats.breaking && !loose && other.coverage == 1 && other.written == e.written
 		})
 	})
 }

@@ -6,48 +6,48 @@ import (
 	"snek/server/internal/text"
 )
 
-// A margin rule changes how a line starts or ends, whatever is on it: a comment mark, a comma, the indentation.
-// It applies to the line after its newest example.
-type margin struct {
+// An affixEdit changes how a line starts or ends, whatever else is on it: a comment mark, a comma, the indentation. It
+// applies to the line after its newest example.
+type affixEdit struct {
 	old, updated string
 	atEnd        bool
 }
 
-func (m margin) key() string {
+func (m affixEdit) key() string {
 	if m.atEnd {
 		return "end " + m.old + "\x00" + m.updated
 	}
 	return "start " + m.old + "\x00" + m.updated
 }
 
-func (h hunk) marginExamples() []*example {
+func (h hunk) affixExamples() []*example {
 	was, now := strings.TrimSuffix(h.was.slice(h.old), "\n"), strings.TrimSuffix(h.now.slice(h.new), "\n")
 	if strings.Contains(was+now, "\n") || strings.TrimSpace(was) == "" {
 		return nil
 	}
 	head := text.CommonPrefix(was, now)
 	tail := text.CommonSuffix(was[head:], now[head:])
-	m := margin{strings.Clone(was[head : len(was)-tail]), strings.Clone(now[head : len(now)-tail]), tail == 0}
+	m := affixEdit{strings.Clone(was[head : len(was)-tail]), strings.Clone(now[head : len(now)-tail]), tail == 0}
 	seen := span{h.old.start + head, h.old.start + len(was) - tail}
-	if !m.atEnd && head > len(text.Indentation(was)) || !standsWhole(was, head, m.old) || !standsWhole(now, head, m.updated) {
+	if !m.atEnd && head > len(text.Indentation(was)) || !isWholeToken(was, head, m.old) || !isWholeToken(now, head, m.updated) {
 		return nil
 	}
 	return []*example{h.example(m, seen, h.new.start)}
 }
 
-func (m margin) needles(h *habit, file text.File) []string {
-	if h.uri != file.URI {
+func (m affixEdit) needles(active *activeRule, file text.File) []string {
+	if active.uri != file.URI {
 		return nil
 	}
 	return []string{"\n"}
 }
 
-func (m margin) match(h *habit, p *page, at int) (match, bool) {
-	previous := h.examples[0].offset - p.base
-	if previous < 0 || previous > at || at+1 >= len(p.text) || strings.TrimSpace(p.text[p.lineEnd(previous):at]) != "" {
+func (m affixEdit) match(active *activeRule, w *window, at int) (match, bool) {
+	previous := active.examples[0].offset - w.base
+	if previous < 0 || previous > at || at+1 >= len(w.text) || strings.TrimSpace(w.text[w.lineEnd(previous):at]) != "" {
 		return match{}, false
 	}
-	line := p.line(at + 1)
+	line := w.line(at + 1)
 	indent := text.Indentation(line)
 	start, rest := len(indent), line[len(indent):]
 	fits := strings.HasPrefix(rest, m.old) && (m.old != "" || !strings.HasPrefix(rest, m.updated))
@@ -57,5 +57,5 @@ func (m margin) match(h *habit, p *page, at int) (match, bool) {
 		start, fits = len(indent)-len(m.old), strings.HasSuffix(indent, m.old)
 	}
 	seen := span{at + 1 + start, at + 1 + start + len(m.old)}
-	return match{edit: seen.replacedBy(m.updated), seen: seen}, fits && rest != "" && standsWhole(line, start, m.old)
+	return match{edit: seen.replacedBy(m.updated), seen: seen}, fits && rest != "" && isWholeToken(line, start, m.old)
 }
