@@ -2,7 +2,7 @@ package gather
 
 import "strings"
 
-// Blocks are told by indentation and brackets, which needs no parser.
+// The functions here find blocks by indentation and brackets, without a parser.
 
 const (
 	maxCommentBytes   = 240

@@ -14,13 +14,14 @@ import (
 )
 
 const (
-	// The names in focusBytes before the cursor are followed key by key, and those in nearbyBytes at each step.
+	// Up to maxFocus names in the focusBytes before the cursor are looked up at every key, and up to
+	// maxNearby names in the nearbyBytes before the Anchor whenever that moves.
 	focusBytes  = 160
 	maxFocus    = 3
 	nearbyBytes = 600
 	maxNearby   = 32
-	// maxHeld is more definitions than a usual budget takes.
-	maxHeld = 12
+	// maxSelected is more definitions than a usual budget takes.
+	maxSelected = 12
 	// maxCandidates bounds the work for a name such as "String".
 	maxCandidates      = 1000
 	maxDefinitionBytes = 360
@@ -29,21 +30,22 @@ const (
 // definitions finds where the names near the cursor are defined. One that is in the
 // prompt keeps its place until a newer one needs the room.
 type definitions struct {
-	library *library
-	shelf   *shelf
+	overlay *overlay
+	search  *overlaySearch
 	// visible is the text that the prompt holds anyway.
 	visible string
-	// held has the most recently wanted first, and added counts all that it ever took.
-	held  []Item
-	added int
-	found map[mention][]Item
+	// selected holds the definitions for the prompt, the most recently mentioned first. added counts
+	// all that were ever selected, which gives each a stable Order.
+	selected []Item
+	added    int
+	found    map[identifier][]Item
 }
 
 func (d *definitions) Key(q *Query) any {
 	return struct {
-		edition
+		overlayKey
 		focus string
-	}{d.library.edition(q), focus(q)}
+	}{d.overlay.key(q), focus(q)}
 }
 
 // focus returns the text before the cursor, through the end of a name that the cursor is in.
@@ -54,27 +56,27 @@ func focus(q *Query) string {
 }
 
 func (d *definitions) Collect(_ context.Context, q *Query) []Item {
-	if d.shelf == nil || d.shelf.edition != d.library.edition(q) {
-		d.shelf, d.held, d.found = d.library.shelf(q), nil, map[mention][]Item{}
-		start, end := surelyVisible(q)
-		d.visible = q.Step.Doc.Slice(start, end)
-		d.want(mentions(linesBefore(q.Step.Doc, q.Step.Cursor, nearbyBytes)), maxNearby)
+	if d.search == nil || d.search.overlayKey != d.overlay.key(q) {
+		d.search, d.selected, d.found = d.overlay.newSearch(q), nil, map[identifier][]Item{}
+		start, end := alwaysInPrompt(q)
+		d.visible = q.Anchor.Doc.Slice(start, end)
+		d.promote(identifiers(linesBefore(q.Anchor.Doc, q.Anchor.Cursor, nearbyBytes)), maxNearby)
 	}
-	d.want(mentions(focus(q)), maxFocus)
-	return d.held
+	d.promote(identifiers(focus(q)), maxFocus)
+	return d.selected
 }
 
-// surelyVisible returns a range of the step's file that every prompt of the step holds.
-func surelyVisible(q *Query) (start, end int) {
-	share := prompt.Bytes(q.Tokens) - prompt.ContextRoom(q.Tokens, q.Step.Doc)
-	if q.Step.Doc.Len() < share*2/3 {
-		return 0, q.Step.Doc.Len()
+// alwaysInPrompt returns a range of the Anchor's file that is in every prompt made while that Anchor lasts.
+func alwaysInPrompt(q *Query) (start, end int) {
+	share := prompt.Bytes(q.Tokens) - prompt.ContextRoom(q.Tokens, q.Anchor.Doc)
+	if q.Anchor.Doc.Len() < share*2/3 {
+		return 0, q.Anchor.Doc.Len()
 	}
-	return max(q.Step.Cursor-share/3, 0), q.Step.Cursor + share/16
+	return max(q.Anchor.Cursor-share/3, 0), q.Anchor.Cursor + share/16
 }
 
-// want moves the definitions of the first count names to the front.
-func (d *definitions) want(names []mention, count int) {
+// promote moves the definitions of the first count names to the front.
+func (d *definitions) promote(names []identifier, count int) {
 	var front []Item
 	for _, m := range names[:min(len(names), count)] {
 		items, known := d.found[m]
@@ -87,21 +89,21 @@ func (d *definitions) want(names []mention, count int) {
 		}
 		front = append(front, items...)
 	}
-	var held []Item
-	for _, item := range slices.Concat(front, d.held) {
+	var selected []Item
+	for _, item := range slices.Concat(front, d.selected) {
 		same := func(other Item) bool { return other.Snippet == item.Snippet }
-		if len(held) == maxHeld || slices.ContainsFunc(held, same) {
+		if len(selected) == maxSelected || slices.ContainsFunc(selected, same) {
 			continue
 		}
-		if at := slices.IndexFunc(d.held, same); at >= 0 {
-			item.Order = d.held[at].Order
+		if at := slices.IndexFunc(d.selected, same); at >= 0 {
+			item.Order = d.selected[at].Order
 		} else {
 			d.added++
 			item.Order = d.added
 		}
-		held = append(held, item)
+		selected = append(selected, item)
 	}
-	d.held = held
+	d.selected = selected
 }
 
 type candidate struct {
@@ -110,13 +112,13 @@ type candidate struct {
 }
 
 // lookUp returns a name's likeliest definition, and for a call a second one that is as likely.
-func (d *definitions) lookUp(m mention) (items []Item) {
+func (d *definitions) lookUp(m identifier) (items []Item) {
 	// Lower-case words that stand alone are mostly locals, keywords, prose or half-typed names.
 	if !m.called && !m.typing && m.qualifier == "" && m.name == strings.ToLower(m.name) && !strings.Contains(m.name, "_") {
 		return nil
 	}
 	var candidates []candidate
-	for place := range d.shelf.search(func(s *index.Snapshot) iter.Seq[index.Place] { return s.Definitions(m.name) }) {
+	for place := range d.search.places(func(s *index.Snapshot) iter.Seq[index.Place] { return s.Definitions(m.name) }) {
 		if candidates = append(candidates, candidate{place, d.score(m, place)}); len(candidates) == maxCandidates {
 			break
 		}
@@ -129,11 +131,11 @@ func (d *definitions) lookUp(m mention) (items []Item) {
 		if len(items) == 2 || len(items) == 1 && (c.score < best || !m.called) {
 			break
 		}
-		if d.library.Excludes(c.Path) {
+		if d.overlay.Excludes(c.Path) {
 			continue
 		}
 		start := lineStart(c.Text, c.Offset)
-		if c.Path == d.shelf.step.Path && strings.Contains(d.visible, c.Text[start:lineEnd(c.Text, start)]) {
+		if c.Path == d.search.anchor.Path && strings.Contains(d.visible, c.Text[start:lineEnd(c.Text, start)]) {
 			break
 		}
 		items, best = append(items, definitionAt(c.Place)), c.score
@@ -142,8 +144,8 @@ func (d *definitions) lookUp(m mention) (items []Item) {
 }
 
 // score is higher for a definition that the name more likely means.
-func (d *definitions) score(m mention, place index.Place) (score int) {
-	here := d.shelf.step.Path
+func (d *definitions) score(m identifier, place index.Place) (score int) {
+	here := d.search.anchor.Path
 	folder, file := path.Split(place.Path)
 	before := place.Text[lineStart(place.Text, place.Offset):place.Offset]
 	isMember := indentOf(before) > 0 || strings.ContainsAny(before, ".:") || strings.HasPrefix(before, "func (")
@@ -163,7 +165,7 @@ func (d *definitions) score(m mention, place index.Place) (score int) {
 	if isTest(place.Path) && !isTest(here) {
 		score -= 30
 	}
-	// Nearer folders count for more: each one shared, and each one not left.
+	// Each folder that the two paths share adds to the score, and each other folder takes from it.
 	shared := strings.LastIndexByte(folder[:text.CommonPrefix(folder, here)], '/') + 1
 	return score + 2*strings.Count(folder[:shared], "/") - strings.Count(folder[shared:], "/")
 }

@@ -36,12 +36,12 @@ var severities = [...]string{"error", "warning", "note", "hint"}
 // diagnostics are the nearest problems in the current file. One whose line has changed since is
 // left out, so the complaints about a half-typed line do not reach the prompt.
 type diagnostics struct {
-	step    *Step
+	anchor  *Anchor
 	report  *Diagnostics
 	nearest []problem
 }
 
-// A problem is a diagnostic as the prompt has it. It quotes its line, whose number would change with every new line.
+// A problem is a diagnostic as the prompt has it. It quotes the line instead of giving its number, which would change as lines are added.
 type problem struct {
 	line       int
 	code, text string
@@ -52,15 +52,15 @@ func (*diagnostics) Key(q *Query) any {
 		return nil
 	}
 	return struct {
-		*Step
+		*Anchor
 		*Diagnostics
 		text.Doc
-	}{q.Step, q.Diagnostics, q.Doc}
+	}{q.Anchor, q.Diagnostics, q.Doc}
 }
 
 func (d *diagnostics) Collect(_ context.Context, q *Query) []Item {
-	if d.step != q.Step || d.report != q.Diagnostics {
-		d.step, d.report, d.nearest = q.Step, q.Diagnostics, nearestProblems(q.Diagnostics, q.Step.Doc.LineAt(q.Step.Cursor))
+	if d.anchor != q.Anchor || d.report != q.Diagnostics {
+		d.anchor, d.report, d.nearest = q.Anchor, q.Diagnostics, nearestProblems(q.Diagnostics, q.Anchor.Doc.LineAt(q.Anchor.Cursor))
 	}
 	var out strings.Builder
 	for _, p := range d.nearest {
@@ -80,13 +80,13 @@ func quote(doc text.Doc, line int) string {
 
 func nearestProblems(report *Diagnostics, line int) (nearest []problem) {
 	// Errors and warnings come before any hint.
-	isMild := func(d Diagnostic) int { return min(max(d.Severity-2, 0), 1) }
+	isHint := func(d Diagnostic) int { return min(max(d.Severity-2, 0), 1) }
 	sorted := slices.SortedStableFunc(slices.Values(report.List), func(a, b Diagnostic) int {
-		return cmp.Or(cmp.Compare(isMild(a), isMild(b)), cmp.Compare(distance(a.Line, line), distance(b.Line, line)))
+		return cmp.Or(cmp.Compare(isHint(a), isHint(b)), cmp.Compare(distance(a.Line, line), distance(b.Line, line)))
 	})
 	for _, d := range sorted[:min(len(sorted), maxDiagnostics)] {
 		code := maskedLines(report.Doc, d.Line, d.Line+1, maxQuoteBytes)
-		// A message may quote a secret without what marks it as one.
+		// A message about a line with a secret may quote it, without the name by which masking recognises it.
 		if !privacy.HasMask(code) {
 			severity := severities[min(max(d.Severity, 1), len(severities))-1]
 			note := fmt.Sprintf("%s: %s\n    %s\n", severity, prompt.Label(d.Message), strings.TrimSpace(code))

@@ -8,20 +8,20 @@ import (
 	"snek/server/internal/text"
 )
 
-// Text is masked with its surroundings and cut afterwards: half a key is not recognised.
+// Text is masked together with its surroundings and cut afterwards, since a secret that is cut in half is not recognised.
 
-// maskedHead returns at most limit bytes from the start of s.
+// maskedHead masks and returns at most limit bytes from the start of s.
 func maskedHead(s string, limit int) string {
 	return clip(privacy.Mask(s[:min(len(s), limit+privacy.MaskReach)]), limit)
 }
 
-// maskedRange returns a copy of a part of s.
+// maskedRange returns a masked copy of a part of s.
 func maskedRange(s string, start, end int) string {
 	from := max(start-privacy.MaskReach, 0)
 	return strings.Clone(privacy.Mask(s[from:min(end+privacy.MaskReach, len(s))])[start-from : end-from])
 }
 
-// maskedLines returns at most limit bytes of a document's lines from first up to end.
+// maskedLines masks and returns at most limit bytes of a document's lines from first up to end.
 func maskedLines(doc text.Doc, first, end, limit int) string {
 	start := doc.LineStart(first)
 	size := min(max(doc.LineStart(end)-start, 0), limit+1)

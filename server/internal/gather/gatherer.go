@@ -23,20 +23,20 @@ const (
 type Gatherer struct {
 	ctx       context.Context
 	workspace *Workspace
-	rows      []row
+	sources   []rankedSource
 
 	// mu guards the fields below.
 	mu sync.Mutex
-	// step is the current one, and used the last that a request had.
-	step, used *Step
-	// usedJobs are that request's.
+	// anchor is the current Anchor, and used is the one that the latest request had.
+	anchor, used *Anchor
+	// usedJobs are the jobs of the latest request.
 	usedJobs []*job
-	slots    []slot
+	queues   []sourceQueue
 	plan     *plan
 }
 
-// A slot holds a source's latest job.
-type slot struct {
+// A sourceQueue holds a source's latest job, and counts its unfinished ones.
+type sourceQueue struct {
 	latest *job
 	queued int
 }
@@ -58,15 +58,20 @@ func (j *job) isDone() bool {
 	}
 }
 
-func newGatherer(ctx context.Context, w *Workspace, rows []row) *Gatherer {
-	return &Gatherer{ctx: ctx, workspace: w, rows: rows, slots: make([]slot, len(rows))}
+func newGatherer(ctx context.Context, w *Workspace, sources []rankedSource) *Gatherer {
+	return &Gatherer{ctx: ctx, workspace: w, sources: sources, queues: make([]sourceQueue, len(sources))}
 }
 
 // Prepare starts the sources that a request at this place would need. It does not wait.
-func (g *Gatherer) Prepare(q Query) { g.start(&q, maxPrepared) }
+func (g *Gatherer) Prepare(q Query) {
+	defer g.recoverPanic()
+	g.start(&q, maxPrepared)
+}
 
 // Gather returns the context for a request, without the sources that miss the deadline.
+// After a panic the context is empty.
 func (g *Gatherer) Gather(ctx context.Context, q Query) predict.Context {
+	defer g.recoverPanic()
 	return g.contextOf(g.gather(ctx, &q, deadline))
 }
 
@@ -76,11 +81,11 @@ func (g *Gatherer) contextOf(p *plan) predict.Context {
 	return fitted
 }
 
-func (g *Gatherer) gather(ctx context.Context, q *Query, patience time.Duration) *plan {
-	found := make([]finding, len(g.rows))
+func (g *Gatherer) gather(ctx context.Context, q *Query, timeout time.Duration) *plan {
+	found := make([]sourceResult, len(g.sources))
 	jobs := g.start(q, maxQueued)
 	for i, job := range jobs {
-		if job != nil && await(ctx, job, patience) {
+		if job != nil && await(ctx, job, timeout) {
 			found[i].items = job.items
 		} else {
 			found[i].late = job != nil
@@ -89,16 +94,16 @@ func (g *Gatherer) gather(ctx context.Context, q *Query, patience time.Duration)
 	limits := limits{room: prompt.ContextRoom(q.Tokens, q.Doc), language: q.Language}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.used, g.usedJobs = q.Step, jobs
-	if g.plan == nil || g.plan.limits != limits || !slices.EqualFunc(g.plan.found, found, finding.equal) {
-		g.plan = newPlan(g.rows, found, limits)
+	g.used, g.usedJobs = q.Anchor, jobs
+	if g.plan == nil || g.plan.limits != limits || !slices.EqualFunc(g.plan.found, found, sourceResult.equal) {
+		g.plan = newPlan(g.sources, found, limits)
 	}
 	return g.plan
 }
 
-func await(ctx context.Context, j *job, patience time.Duration) (done bool) {
+func await(ctx context.Context, j *job, timeout time.Duration) (done bool) {
 	if !j.isDone() {
-		timer := time.NewTimer(time.Until(j.began.Add(patience)))
+		timer := time.NewTimer(time.Until(j.began.Add(timeout)))
 		defer timer.Stop()
 		select {
 		case <-j.done:
@@ -110,51 +115,56 @@ func await(ctx context.Context, j *job, patience time.Duration) (done bool) {
 }
 
 // start returns each source's job for a query, or nil where it has none.
-func (g *Gatherer) start(q *Query, queue int) []*job {
+func (g *Gatherer) start(q *Query, maxJobs int) []*job {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if now := newStep(q); !g.step.holds(now, g.used == g.step) {
-		g.step = new(now)
+	if now := newAnchor(q); !g.anchor.isValidAt(now, g.used == g.anchor) {
+		g.anchor = new(now)
 	}
-	q.Step = g.step
-	jobs := make([]*job, len(g.rows))
-	for i, row := range g.rows {
-		slot := &g.slots[i]
-		if q.Steady && row.rank > lastUrgent && g.used == g.step {
+	q.Anchor = g.anchor
+	jobs := make([]*job, len(g.sources))
+	for i, source := range g.sources {
+		queue := &g.queues[i]
+		if q.Steady && source.rank > maxUrgentRank && g.used == g.anchor {
 			jobs[i] = g.usedJobs[i]
 			continue
 		}
-		switch key := row.source.Key(q); {
+		switch key := source.Key(q); {
 		case key == nil:
-		case slot.latest != nil && slot.latest.key == key:
-			jobs[i] = slot.latest
-		case slot.queued >= queue:
-			jobs[i] = &job{} // It is late already.
+		case queue.latest != nil && queue.latest.key == key:
+			jobs[i] = queue.latest
+		case queue.queued >= maxJobs:
+			jobs[i] = &job{} // Never done, so the source counts as late.
 		default:
 			jobs[i] = &job{key: key, began: time.Now(), done: make(chan struct{})}
-			if slot.queued > 0 {
-				// A source that is stuck costs one wait, and not one for each key.
-				jobs[i].began = slot.latest.began
+			if queue.queued > 0 {
+				// Jobs behind a stuck one share its deadline, so that only one key waits for it.
+				jobs[i].began = queue.latest.began
 			}
-			go g.run(row, slot, slot.latest, jobs[i], q)
-			slot.latest, slot.queued = jobs[i], slot.queued+1
+			go g.run(source, queue, queue.latest, jobs[i], q)
+			queue.latest, queue.queued = jobs[i], queue.queued+1
 		}
 	}
 	return jobs
 }
 
-func (g *Gatherer) run(row row, slot *slot, previous, current *job, q *Query) {
+func (g *Gatherer) run(source rankedSource, queue *sourceQueue, previous, current *job, q *Query) {
 	defer func() {
-		if recover() != nil {
-			g.workspace.Log.Error().Str("source", row.name).Bytes("stack", debug.Stack()).Msg("panic")
-		}
 		g.mu.Lock()
 		defer g.mu.Unlock()
-		slot.queued--
+		queue.queued--
 		close(current.done)
 	}()
+	defer g.recoverPanic()
 	if previous != nil {
 		<-previous.done
 	}
-	current.items = row.source.Collect(g.ctx, q)
+	current.items = source.Collect(g.ctx, q)
+}
+
+// recoverPanic must be deferred directly. It logs the stack but not the panic's value, which might quote the user's text.
+func (g *Gatherer) recoverPanic() {
+	if recover() != nil {
+		g.workspace.Log.Error().Bytes("stack", debug.Stack()).Msg("panic")
+	}
 }

@@ -2,10 +2,13 @@ package gather
 
 import (
 	"context"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/rs/zerolog"
 
 	"snek/server/internal/predict"
 	"snek/server/internal/text"
@@ -29,11 +32,11 @@ func (s *slowSource) Collect(context.Context, *Query) []Item {
 }
 
 func gathererOf(t *testing.T, sources ...*slowSource) *Gatherer {
-	var rows []row
+	var ranked []rankedSource
 	for _, source := range sources {
-		rows = append(rows, row{source: source, rank: 1})
+		ranked = append(ranked, rankedSource{Source: source, rank: 1})
 	}
-	return newGatherer(t.Context(), &Workspace{}, rows)
+	return newGatherer(t.Context(), &Workspace{}, ranked)
 }
 
 func queryAt(cursor int) Query {
@@ -82,11 +85,11 @@ func TestAStuckSourceCostsOneDeadline(t *testing.T) {
 	})
 }
 
-func TestASteadyQueryRenewsOnlyUrgentSourcesWithinAStep(t *testing.T) {
+func TestASteadyQueryRenewsOnlyUrgentSourcesAtOneAnchor(t *testing.T) {
 	urgent, other := &slowSource{}, &slowSource{}
 	g := gathererOf(t, urgent, other)
-	g.rows[1].rank = lastUrgent + 1
-	for _, cursor := range []int{0, 1, 2, stepBytes, stepBytes + 1} {
+	g.sources[1].rank = maxUrgentRank + 1
+	for _, cursor := range []int{0, 1, 2, anchorBytes, anchorBytes + 1} {
 		query := queryAt(cursor)
 		query.Steady = true
 		if got := g.Gather(t.Context(), query); len(got.Snippets) != 2 {
@@ -95,5 +98,22 @@ func TestASteadyQueryRenewsOnlyUrgentSourcesWithinAStep(t *testing.T) {
 	}
 	if urgent.calls.Load() != 5 || other.calls.Load() != 2 {
 		t.Errorf("the urgent source looked %d times, and the other %d", urgent.calls.Load(), other.calls.Load())
+	}
+}
+
+type panickingKey struct{ slowSource }
+
+func (*panickingKey) Key(*Query) any { panic("the user's text") }
+
+func TestAPanicWhileGatheringCostsOnlyTheContext(t *testing.T) {
+	var log strings.Builder
+	g := newGatherer(t.Context(), &Workspace{Log: zerolog.New(&log)}, []rankedSource{{Source: &panickingKey{}}})
+	g.Prepare(queryAt(0))
+	_, parts := g.Explain(t.Context(), queryAt(0))
+	if got := g.Gather(t.Context(), queryAt(0)); len(got.Snippets) != 0 || len(parts) != 0 {
+		t.Errorf("got %v and %v", got, parts)
+	}
+	if strings.Count(log.String(), `"message":"panic"`) != 3 || strings.Contains(log.String(), "the user's text") {
+		t.Errorf("the log holds %s", log.String())
 	}
 }

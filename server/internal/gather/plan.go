@@ -12,18 +12,18 @@ import (
 // minPiece is the least that is worth keeping of an item that does not fit.
 const minPiece = 96
 
-// A finding is what one source gave a request.
-type finding struct {
+// A sourceResult is what one source found for a request. It is late if the source missed the deadline.
+type sourceResult struct {
 	items []Item
 	late  bool
 }
 
-func (f finding) equal(other finding) bool {
+func (f sourceResult) equal(other sourceResult) bool {
 	same := len(f.items) > 0 && len(f.items) == len(other.items) && &f.items[0] == &other.items[0]
 	return f.late == other.late && (same || slices.Equal(f.items, other.items))
 }
 
-// limits are all that a plan depends on besides the findings.
+// limits are all that a plan depends on besides the sources' results.
 type limits struct {
 	room     int
 	language string
@@ -40,20 +40,20 @@ func (l limits) cost(item Item, text string) int {
 	return prompt.Cost(item.Snippet, l.language)
 }
 
-// A plan is the budgeter's choice among findings. It is immutable once made.
+// A plan says how much of each item fits the budget. It is immutable once made.
 type plan struct {
 	limits
-	found []finding
+	found []sourceResult
 	// kept is the text that goes out, by source and item.
 	kept [][]string
 	used int
-	// taken are the kept parts of files.
+	// taken holds the kept snippets, to detect repeats.
 	taken   []predict.Snippet
 	context predict.Context
 }
 
 // newPlan serves the user's own rules and pins first, then gives each other source its share, then hands out what is left.
-func newPlan(rows []row, found []finding, l limits) *plan {
+func newPlan(sources []rankedSource, found []sourceResult, l limits) *plan {
 	p := &plan{limits: l, found: found, kept: make([][]string, len(found))}
 	var chosen, automatic []int
 	wanted := 0
@@ -61,7 +61,7 @@ func newPlan(rows []row, found []finding, l limits) *plan {
 		p.kept[i] = make([]string, len(f.items))
 		switch {
 		case len(f.items) == 0:
-		case rows[i].rank > chosenByUser:
+		case sources[i].rank > userRank:
 			automatic = append(automatic, i)
 		default:
 			chosen = append(chosen, i)
@@ -72,7 +72,7 @@ func newPlan(rows []row, found []finding, l limits) *plan {
 	}
 	limit := l.room
 	if wanted > l.room {
-		// Not all can go, so the newest of each kind comes first, and the other sources keep a quarter.
+		// Not all of it fits, so the newest of each kind comes first, and the other sources keep a quarter.
 		limit -= l.room / 4
 		for _, i := range chosen {
 			p.fill(i, 1, limit/len(chosen))
@@ -81,9 +81,9 @@ func newPlan(rows []row, found []finding, l limits) *plan {
 	for _, i := range chosen {
 		p.fill(i, len(found[i].items), limit-p.used)
 	}
-	slices.SortFunc(automatic, func(a, b int) int { return cmp.Compare(rows[a].rank, rows[b].rank) })
+	slices.SortFunc(automatic, func(a, b int) int { return cmp.Compare(sources[a].rank, sources[b].rank) })
 	for _, i := range automatic {
-		p.fill(i, len(found[i].items), min(l.room*rows[i].share/100, l.room-p.used))
+		p.fill(i, len(found[i].items), min(l.room*sources[i].share/100, l.room-p.used))
 	}
 	for _, i := range automatic {
 		p.fill(i, len(found[i].items), l.room-p.used)
@@ -92,7 +92,7 @@ func newPlan(rows []row, found []finding, l limits) *plan {
 	return p
 }
 
-// fill spends up to room more on a source's first count items. Only the most wanted one is ever cut.
+// fill spends up to room more bytes on a source's first count items. Only the first item is ever cut; the others fit whole or as their Brief.
 func (p *plan) fill(source, count, room int) {
 	for n, item := range p.found[source].items[:count] {
 		had := p.cost(item, p.kept[source][n])
@@ -108,12 +108,12 @@ func (p *plan) fill(source, count, room int) {
 		}
 		if more := p.cost(item, text) - had; more > 0 && more <= room {
 			p.kept[source][n], p.used, room = text, p.used+more, room-more
-			p.taken = append(p.taken, item.as(text))
+			p.taken = append(p.taken, item.withText(text))
 		}
 	}
 }
 
-// repeats reports whether the prompt has most of an item that was not chosen by the user, and all of its Brief.
+// repeats reports whether the prompt already has most of an item's lines and all of its Brief. Pins, which have a URI, never count as repeats.
 func (p *plan) repeats(item Item) bool {
 	return item.URI == "" && slices.ContainsFunc(p.taken, func(s predict.Snippet) bool {
 		overlap := min(s.EndLine, item.EndLine) - max(s.StartLine, item.StartLine)
@@ -163,15 +163,15 @@ func (p *plan) render() (context predict.Context) {
 			case item.Role != "":
 				context.Messages = append(context.Messages, predict.Message{Role: item.Role, Content: text})
 			default:
-				context.Snippets = append(context.Snippets, item.as(text))
+				context.Snippets = append(context.Snippets, item.withText(text))
 			}
 		}
 	}
 	return context
 }
 
-// as returns an item's snippet with only a part of its text.
-func (item Item) as(part string) predict.Snippet {
+// withText returns an item's snippet with only a part of its text.
+func (item Item) withText(part string) predict.Snippet {
 	s := item.Snippet
 	if at := strings.Index(s.Text, part); part != s.Text && at >= 0 && s.EndLine > s.StartLine {
 		s.StartLine += strings.Count(s.Text[:at], "\n")

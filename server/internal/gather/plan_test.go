@@ -17,13 +17,13 @@ import (
 	"snek/server/internal/text"
 )
 
-func randomFindings(random *rand.Rand, rows []row) []finding {
-	found := make([]finding, len(rows))
-	for source, row := range rows {
+func randomResults(random *rand.Rand, sources []rankedSource) []sourceResult {
+	found := make([]sourceResult, len(sources))
+	for source, ranked := range sources {
 		for n := range random.IntN(1 << random.IntN(8)) {
-			item := Item{Order: -n, Snippet: predict.Snippet{Path: fmt.Sprint(row.name, n), EndLine: 9999, Language: "go"}}
-			item.Text = fmt.Sprintf("%s %d:", row.name, n) + strings.Repeat("é = 1\n", random.IntN(1<<random.IntN(11))) + ";"
-			switch row.name {
+			item := Item{Order: -n, Snippet: predict.Snippet{Path: fmt.Sprint(ranked.name, n), EndLine: 9999, Language: "go"}}
+			item.Text = fmt.Sprintf("%s %d:", ranked.name, n) + strings.Repeat("é = 1\n", random.IntN(1<<random.IntN(11))) + ";"
+			switch ranked.name {
 			case "rules":
 				item.Role = "user"
 			case "pins":
@@ -38,14 +38,14 @@ func randomFindings(random *rand.Rand, rows []row) []finding {
 }
 
 func TestWhatIsPlannedIsSentWhole(t *testing.T) {
-	random, rows := rand.New(rand.NewPCG(1, 2)), New(t.Context(), &Workspace{}, false).rows
+	random, sources := rand.New(rand.NewPCG(1, 2)), New(t.Context(), &Workspace{}, false).sources
 	for range 300 {
-		tokens, found := 600+random.IntN(4000), randomFindings(random, rows)
+		tokens, found := 600+random.IntN(4000), randomResults(random, sources)
 		file := text.File{Path: "a.html", Language: "html", Doc: text.New(strings.Repeat("x\n", random.IntN(4000)))}
-		p := newPlan(rows, found, limits{room: prompt.ContextRoom(tokens, file.Doc), language: file.Language})
-		for source, row := range rows {
-			if row.rank == chosenByUser && len(found[source].items) > 0 && p.kept[source][0] == "" {
-				t.Fatalf("the newest of the %s is starved at %d tokens", row.name, tokens)
+		p := newPlan(sources, found, limits{room: prompt.ContextRoom(tokens, file.Doc), language: file.Language})
+		for source, ranked := range sources {
+			if ranked.rank == userRank && len(found[source].items) > 0 && p.kept[source][0] == "" {
+				t.Fatalf("the newest of the %s is starved at %d tokens", ranked.name, tokens)
 			}
 		}
 		for _, format := range []func(int) completion.Format{chat.Format, inline.Format, codestral.Format} {
@@ -65,8 +65,8 @@ func TestPinsThatFitLeaveNothingOut(t *testing.T) {
 	item := func(path string) Item {
 		return Item{Snippet: predict.Snippet{URI: path, Text: strings.Repeat("line\n", 80)}}
 	}
-	rows := []row{{rank: chosenByUser}, {rank: 1, share: 100}}
-	p := newPlan(rows, []finding{{items: []Item{item("a"), item("b")}}, {items: []Item{item("c")}}}, limits{room: 1000})
+	sources := []rankedSource{{rank: userRank}, {rank: 1, share: 100}}
+	p := newPlan(sources, []sourceResult{{items: []Item{item("a"), item("b")}}, {items: []Item{item("c")}}}, limits{room: 1000})
 	if got := p.context.Snippets; len(got) != 2 || got[0] != item("a").Snippet || got[1] != item("b").Snippet {
 		t.Errorf("got %v", got)
 	}

@@ -16,14 +16,14 @@ const (
 	maxSideBytes   = 300
 )
 
-// recentFiles gives the part that the user was last at in the files that they were last in.
+// recentFiles gives the code around the last cursor position in the most recently used files.
 type recentFiles struct{ *Workspace }
 
 func (recentFiles) Key(q *Query) any {
 	if len(q.Others) == 0 {
 		return nil
 	}
-	return q.Step
+	return q.Anchor
 }
 
 func (r recentFiles) Collect(_ context.Context, q *Query) (items []Item) {
@@ -41,16 +41,16 @@ func (r recentFiles) Collect(_ context.Context, q *Query) (items []Item) {
 	return items
 }
 
-// recentEdits gives the latest edits before the step, as diffs.
+// recentEdits gives the latest edits before the Anchor, as diffs.
 type recentEdits struct{ *Workspace }
 
-func (recentEdits) Key(q *Query) any { return q.Step }
+func (recentEdits) Key(q *Query) any { return q.Anchor }
 
 func (r recentEdits) Collect(_ context.Context, q *Query) (items []Item) {
 	for _, change := range slices.Backward(q.History.Entries()) {
 		file, edit := change.After, change.Edit
-		isInSight := file.URI == q.URI && edit.Start == edit.End && distance(edit.Start, q.Step.Cursor) < 2*stepBytes
-		if isInSight || r.Excludes(file.Path) {
+		isInPrompt := file.URI == q.URI && edit.Start == edit.End && distance(edit.Start, q.Anchor.Cursor) < 2*anchorBytes
+		if isInPrompt || r.Excludes(file.Path) {
 			continue
 		}
 		if diff := diffOf(change); diff != "" {

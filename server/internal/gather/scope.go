@@ -28,13 +28,13 @@ func (scope) Key(q *Query) any {
 		return nil
 	}
 	return struct {
-		*Step
+		*Anchor
 		*Scope
-	}{q.Step, q.Scope}
+	}{q.Anchor, q.Scope}
 }
 
 func (scope) Collect(_ context.Context, q *Query) (items []Item) {
-	visible := q.Step.Doc.Slice(surelyVisible(q))
+	visible := q.Anchor.Doc.Slice(alwaysInPrompt(q))
 	for _, part := range []struct {
 		description string
 		ranges      []Lines

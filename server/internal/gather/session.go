@@ -14,7 +14,7 @@ const reasonExcluded = "its file is excluded"
 // sessionKey never changes, because a new session gets a new Gatherer.
 const sessionKey = "session"
 
-// rules are the session's conventions. The newest is the most wanted.
+// rules are the session's conventions. The newest has the highest priority.
 type rules struct{ *Workspace }
 
 func (r rules) Key(*Query) any { return sessionKey }
@@ -27,7 +27,7 @@ func (r rules) Collect(_ context.Context, q *Query) (items []Item) {
 	return items
 }
 
-// pins are the session's pinned code. The newest is the most wanted.
+// pins are the session's pinned code. The newest has the highest priority.
 type pins struct{ *Workspace }
 
 func (p pins) Key(*Query) any { return sessionKey }

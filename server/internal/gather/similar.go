@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// The names in similarBytes before the step are looked for, unless they occur commonCount times.
+	// The names in similarBytes before the Anchor are looked for, unless they occur commonCount times.
 	similarBytes    = 800
 	maxSimilarNames = 32
 	minSimilarName  = 4
@@ -27,16 +27,16 @@ const (
 )
 
 // similar finds the passages that share the most rare names with the code before the cursor.
-type similar struct{ library *library }
+type similar struct{ overlay *overlay }
 
-func (s similar) Key(q *Query) any { return s.library.edition(q) }
+func (s similar) Key(q *Query) any { return s.overlay.key(q) }
 
 type passageID struct {
 	path   string
 	number int
 }
 
-// A passage is where the names meet. Its Offset is the sum of theirs.
+// A passage is a stretch of a file that holds some of the names. Offset is the sum of their offsets, to find their centre.
 type passage struct {
 	index.Place
 	weight   float64
@@ -45,13 +45,13 @@ type passage struct {
 }
 
 func (s similar) Collect(_ context.Context, q *Query) (items []Item) {
-	shelf, passages := s.library.shelf(q), map[passageID]*passage{}
-	for _, name := range distinctNames(linesBefore(q.Step.Doc, q.Step.Cursor, similarBytes)) {
-		places := slices.Collect(shelf.search(func(s *index.Snapshot) iter.Seq[index.Place] { return rarePlaces(s, name) }))
+	search, passages := s.overlay.newSearch(q), map[passageID]*passage{}
+	for _, name := range distinctNames(linesBefore(q.Anchor.Doc, q.Anchor.Cursor, similarBytes)) {
+		places := slices.Collect(search.places(func(s *index.Snapshot) iter.Seq[index.Place] { return rarePlaces(s, name) }))
 		for _, place := range places {
-			// The saved copy of the text around the cursor would match best.
-			drift := distance(len(place.Text), q.Step.Doc.Len())
-			if place.Path == q.Step.Path && distance(place.Offset, q.Step.Cursor) < prompt.Bytes(q.Tokens)+drift {
+			// Skip the saved copy of the text around the cursor, which would always match best.
+			drift := distance(len(place.Text), q.Anchor.Doc.Len())
+			if place.Path == q.Anchor.Path && distance(place.Offset, q.Anchor.Cursor) < prompt.Bytes(q.Tokens)+drift {
 				continue
 			}
 			id := passageID{place.Path, place.Offset / passageBytes}
@@ -67,7 +67,7 @@ func (s similar) Collect(_ context.Context, q *Query) (items []Item) {
 	for _, p := range slices.SortedFunc(maps.Values(passages), func(a, b *passage) int {
 		return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Offset, b.Offset))
 	}) {
-		if p.shared < minShared || slices.ContainsFunc(items, func(item Item) bool { return item.Path == p.Path }) || s.library.Excludes(p.Path) {
+		if p.shared < minShared || slices.ContainsFunc(items, func(item Item) bool { return item.Path == p.Path }) || s.overlay.Excludes(p.Path) {
 			continue
 		}
 		if start, end := paragraphs(p.Text, p.Offset/p.shared, passageBytes); start < end {
@@ -81,7 +81,7 @@ func (s similar) Collect(_ context.Context, q *Query) (items []Item) {
 }
 
 func distinctNames(s string) (names []string) {
-	for _, m := range mentions(s) {
+	for _, m := range identifiers(s) {
 		if len(names) < maxSimilarNames && len(m.name) >= minSimilarName && !slices.Contains(names, m.name) {
 			names = append(names, m.name)
 		}

@@ -1,5 +1,5 @@
 // Package gather picks what a model sees besides the current file. Sources
-// collect in parallel and ahead of time, and one budgeter fits what they find.
+// collect in parallel and ahead of time, and their results are then fitted to one budget.
 package gather
 
 import (
@@ -16,7 +16,7 @@ type Source interface {
 	// else, or nil when there is nothing to find. It runs for every request: it must
 	// take microseconds, and may run while Collect does.
 	Key(q *Query) any
-	// Collect returns masked items, the most wanted first. Calls never overlap.
+	// Collect returns masked items, the most relevant first. Calls never overlap.
 	Collect(ctx context.Context, q *Query) []Item
 }
 
@@ -43,10 +43,10 @@ type Query struct {
 	Tokens int
 	// ShareTerminal is set when the endpoint may see terminal output.
 	ShareTerminal bool
-	// Steady is set for a server that reads a changed prompt slowly. The less urgent sources then look once a Step.
+	// Steady is set for a server that reads a changed prompt slowly. Sources that are not urgent then collect once for each Anchor.
 	Steady bool
-	// Step is set by the Gatherer.
-	Step *Step
+	// Anchor is set by the Gatherer.
+	Anchor *Anchor
 }
 
 // A Buffer is an open file, with what its editor has said about it.
@@ -57,43 +57,3 @@ type Buffer struct {
 	Diagnostics *Diagnostics
 	Scope       *Scope
 }
-
-// A new Step begins once the cursor has gone stepBytes. One that no request has used
-// yet is in no server's cache, so it follows the cursor more closely.
-const (
-	stepBytes       = 800
-	unusedStepBytes = 120
-	minStepBytes    = 16
-)
-
-// A Step is where the user was when they came to their present part of a file. A source
-// that looks from there, and not from the cursor, leaves the prompt alone from key to key.
-type Step struct {
-	text.File
-	Cursor int
-	// others and latest tell when the other open files have changed.
-	others int
-	latest text.Doc
-}
-
-func newStep(q *Query) Step {
-	step := Step{File: q.File, Cursor: q.Cursor, others: len(q.Others)}
-	if len(q.Others) > 0 {
-		step.latest = q.Others[0].Doc
-	}
-	return step
-}
-
-func (s *Step) holds(now Step, used bool) bool {
-	if s == nil || s.URI != now.URI || s.others != now.others || s.latest != now.latest {
-		return false
-	}
-	// A little typing changes what a short file is about.
-	reach := min(stepBytes, max(s.Doc.Len()/2, minStepBytes))
-	if !used {
-		reach = min(reach, unusedStepBytes)
-	}
-	return distance(s.Cursor, now.Cursor) < reach && distance(s.Doc.Len(), now.Doc.Len()) < reach
-}
-
-func distance(a, b int) int { return max(a-b, b-a) }

@@ -18,44 +18,44 @@ type Workspace struct {
 	Index     *index.Index
 	Session   session.Snapshot
 	Terminals *terminal.Registry
-	// Excludes judges a path relative to Root from memory. When its answers change, make a new Gatherer.
+	// Excludes reports whether a path relative to Root is excluded, without reading the disk. When its answers change, make a new Gatherer.
 	Excludes func(path string) bool
 	Log      zerolog.Logger
 }
 
 const (
-	// chosenByUser is the rank of the sources that are served before any share is given.
-	chosenByUser = 0
-	// lastUrgent is the last rank whose news is worth a slow server's reading the whole prompt again.
-	lastUrgent = 2
+	// userRank is the rank of what the user chose to send. It is served before the budget is shared out.
+	userRank = 0
+	// Sources up to maxUrgentRank update the prompt at once, even if a slow server must then read it all again.
+	maxUrgentRank = 2
 )
 
-// A row is a source with its claim on the budget.
-type row struct {
-	name   string
-	source Source
-	// rank orders the claims, the lowest first, and share is the percentage of the room that each gets at first.
+// A rankedSource is a source with its priority in the budget.
+type rankedSource struct {
+	Source
+	name string
+	// Lower ranks are served first. share is the percentage of the room that the source gets in the first round.
 	rank, share int
 }
 
-// New returns a gatherer that lives until ctx ends. A next-edit model gets recent edits from its own format.
+// New returns a gatherer that lives until ctx ends. With nextEdit it leaves out recent edits, which next-edit formats render themselves.
 func New(ctx context.Context, w *Workspace, nextEdit bool) *Gatherer {
-	library := &library{Workspace: w}
-	// The rows are in the prompt's order: what changes least comes first.
-	rows := []row{
-		{"rules", rules{w}, chosenByUser, 0},
-		{"pins", pins{w}, chosenByUser, 0},
-		{"staged diff", staged{w}, 1, 100},
-		{"recent files", recentFiles{w}, 8, 25},
-		{"similar code", similar{library}, 7, 30},
-		{"scope", scope{}, 5, 20},
-		{"recent edits", recentEdits{w}, 6, 15},
-		{"terminal", failure{w.Terminals}, lastUrgent, 40},
-		{"definitions", &definitions{library: library}, 3, 45},
-		{"diagnostics", &diagnostics{}, 4, 20},
+	overlay := &overlay{Workspace: w}
+	// The sources are in the prompt's order: what changes least comes first.
+	sources := []rankedSource{
+		{rules{w}, "rules", userRank, 0},
+		{pins{w}, "pins", userRank, 0},
+		{staged{w}, "staged diff", 1, 100},
+		{recentFiles{w}, "recent files", 8, 25},
+		{similar{overlay}, "similar code", 7, 30},
+		{scope{}, "scope", 5, 20},
+		{recentEdits{w}, "recent edits", 6, 15},
+		{terminalFailure{w.Terminals}, "terminal", maxUrgentRank, 40},
+		{&definitions{overlay: overlay}, "definitions", 3, 45},
+		{&diagnostics{}, "diagnostics", 4, 20},
 	}
 	if nextEdit {
-		rows = slices.DeleteFunc(rows, func(r row) bool { return r.source == recentEdits{w} })
+		sources = slices.DeleteFunc(sources, func(r rankedSource) bool { return r.Source == recentEdits{w} })
 	}
-	return newGatherer(ctx, w, rows)
+	return newGatherer(ctx, w, sources)
 }

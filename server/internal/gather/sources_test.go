@@ -89,7 +89,7 @@ func FuzzCutting(f *testing.F) {
 				t.Errorf("%q lacks %q", item.Text, item.Brief)
 			}
 		}
-		for _, m := range mentions(s) {
+		for _, m := range identifiers(s) {
 			if !strings.Contains(s, m.name) {
 				t.Errorf("no %q", m.name)
 			}
@@ -104,15 +104,15 @@ var gathered predict.Context
 
 // BenchmarkKey is what gathering adds to a request. It must not grow with the file.
 func BenchmarkKey(b *testing.B) {
-	var library strings.Builder
+	var overlay strings.Builder
 	for n := range 5000 {
-		fmt.Fprintf(&library, "def helper_%d(first, second):\n    return first + second\n\n", n)
+		fmt.Fprintf(&overlay, "def helper_%d(first, second):\n    return first + second\n\n", n)
 	}
-	g := indexed(b, map[string]string{"library.py": library.String()})
+	g := indexed(b, map[string]string{"overlay.py": overlay.String()})
 	for _, lines := range []int{500, 100_000} {
 		b.Run(fmt.Sprint(lines, " lines"), func(b *testing.B) {
 			q := typed("main.py", strings.Repeat("total = total + 1\n", lines))
-			q.Others = []Buffer{typed("library.py", library.String()).Buffer}
+			q.Others = []Buffer{typed("overlay.py", overlay.String()).Buffer}
 			q.Diagnostics = &Diagnostics{Doc: q.Doc, List: make([]Diagnostic, 40)}
 			q.Scope = &Scope{Doc: q.Doc, Enclosing: []Lines{{0, 1}}}
 			for keys, n := "", 0; b.Loop(); keys = keys[1:] {

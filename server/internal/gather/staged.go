@@ -59,7 +59,7 @@ func (s staged) Collect(ctx context.Context, q *Query) (items []Item) {
 		return []Item{{Snippet: snippet, Withheld: err.Error()}}
 	}
 	if diff = strings.ToValidUTF8(maskedHead(diff, maxDiffBytes), ""); diff != "" {
-		// What is kept of a long diff still does not fit, so the Brief goes.
+		// A long diff is clipped to twice the budget, so that it still does not fit and its Brief is sent instead.
 		limit := prompt.Bytes(q.Tokens)
 		snippet.Text = strings.Clone(clip(diff, 2*limit))
 		items = append(items, Item{Snippet: snippet, Brief: strings.Clone(clip(signatures(diff), limit))})

@@ -10,17 +10,17 @@ import (
 	"snek/server/internal/terminal"
 )
 
-// A compiler states its case first and a traceback last, so a long output keeps both ends.
+// A compiler names the cause at the start of its output and a traceback at the end, so both ends are kept.
 const (
 	outputBytes      = 2000
 	briefOutputBytes = 600
 	terminalPath     = "TERMINAL.md"
 )
 
-// failure gives the workspace's latest failed command.
-type failure struct{ terminals *terminal.Registry }
+// terminalFailure gives the workspace's latest failed command.
+type terminalFailure struct{ terminals *terminal.Registry }
 
-func (f failure) Key(q *Query) any {
+func (f terminalFailure) Key(q *Query) any {
 	latest, ok := f.terminals.Failure()
 	if !ok {
 		return nil
@@ -32,7 +32,7 @@ func (f failure) Key(q *Query) any {
 	}{latest.ID, latest.Output, q.ShareTerminal}
 }
 
-func (f failure) Collect(_ context.Context, q *Query) []Item {
+func (f terminalFailure) Collect(_ context.Context, q *Query) []Item {
 	latest, ok := f.terminals.Failure()
 	if !ok {
 		return nil

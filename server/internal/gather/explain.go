@@ -10,8 +10,8 @@ import (
 	"snek/server/internal/predict"
 )
 
-// explainPatience lets every source finish, as it has when a request comes in an editor.
-const explainPatience = 3 * time.Second
+// explainTimeout is long enough for every source to finish. In an editor they usually have, since they start ahead of a request.
+const explainTimeout = 3 * time.Second
 
 // A Part says what became of one item. Sizes are in bytes.
 type Part struct {
@@ -26,20 +26,21 @@ type Part struct {
 	Text string `json:"-"`
 }
 
-// NoRoom is the Note of an item that lost to more wanted ones.
+// NoRoom is the Note of an item that was left out for items of higher priority.
 const NoRoom = "dropped: no room"
 
-// Explain is Gather with an account of all that was found, in the prompt's order.
+// Explain is like Gather, and also lists every item that was found, in the prompt's order.
 func (g *Gatherer) Explain(ctx context.Context, q Query) (predict.Context, []Part) {
-	p, parts := g.gather(ctx, &q, explainPatience), []Part{}
+	defer g.recoverPanic()
+	p, parts := g.gather(ctx, &q, explainTimeout), []Part{}
 	for source, f := range p.found {
 		if f.late {
-			parts = append(parts, Part{Source: g.rows[source].name, Note: "dropped: too slow"})
+			parts = append(parts, Part{Source: g.sources[source].name, Note: "dropped: too slow"})
 		}
 		for _, n := range p.ordered(source) {
 			item, kept := f.items[n], p.kept[source][n]
 			parts = append(parts, Part{
-				Source: g.rows[source].name, Name: item.name(), Size: len(item.Text), Sent: len(kept), Masked: MaskedBytes(kept),
+				Source: g.sources[source].name, Name: item.name(), Size: len(item.Text), Sent: len(kept), Masked: MaskedBytes(kept),
 				Note: p.note(item, kept), Text: kept,
 			})
 		}
