@@ -6,11 +6,11 @@ import (
 	"snek/server/internal/text"
 )
 
-// The signs that bear on whether a guess will be of use.
+// The features from which the probability that a suggestion is useful is estimated.
 const (
-	always = iota
-	ownOdds
-	ownChance
+	bias = iota
+	logOdds
+	logProbability
 	textFollows
 	notTyping
 	blankLine
@@ -18,35 +18,35 @@ const (
 	spansLines
 	midWord
 	afterOneLetter
-	usefulLength
+	firstAcceptLength
 	punctuationFirst
-	signs
+	numConfidenceFeatures
 )
 
-type signVector [signs]float32
+type confidenceFeatures [numConfidenceFeatures]float32
 
-// signsOf describes a guess that follows run bytes of unbroken typing.
-func signsOf(g guess, l layout, run int) signVector {
-	chance := min(max(g.chance, 0.01), 0.99)
-	blank, inWord := l.line == l.gap, l.word != "" && wordLength(g.text) > 0
-	return signVector{
-		always:           1,
-		ownOdds:          log(chance / (1 - chance)),
-		ownChance:        log(chance),
-		textFollows:      indicator(l.rest != ""),
-		notTyping:        indicator(run == 0),
-		blankLine:        indicator(blank),
-		addsIndent:       indicator(blank && blankLength(g.text) > 0),
-		spansLines:       indicator(strings.Contains(g.useful, "\n")),
-		midWord:          indicator(inWord),
-		afterOneLetter:   indicator(inWord && len(l.word) == 1),
-		usefulLength:     log(float32(1+text.NonBlankCount(g.useful))) / 2,
-		punctuationFirst: indicator(wordLength(strings.TrimSpace(g.text)) == 0),
+// confidenceFeaturesOf describes a suggestion. run is how many bytes the user has just typed without moving.
+func confidenceFeaturesOf(sug suggestion, around surroundings, run int) confidenceFeatures {
+	probability := min(max(sug.probability, 0.01), 0.99)
+	blank, inWord := around.line == around.gap, around.word != "" && wordLength(sug.text) > 0
+	return confidenceFeatures{
+		bias:              1,
+		logOdds:           log(probability / (1 - probability)),
+		logProbability:    log(probability),
+		textFollows:       indicator(around.rest != ""),
+		notTyping:         indicator(run == 0),
+		blankLine:         indicator(blank),
+		addsIndent:        indicator(blank && blankLength(sug.text) > 0),
+		spansLines:        indicator(strings.Contains(sug.firstAccept, "\n")),
+		midWord:           indicator(inWord),
+		afterOneLetter:    indicator(inWord && len(around.word) == 1),
+		firstAcceptLength: log(float32(1+text.NonBlankCount(sug.firstAccept))) / 2,
+		punctuationFirst:  indicator(wordLength(strings.TrimSpace(sug.text)) == 0),
 	}
 }
 
-// confidence is a logistic regression over the signs, with w as its weights.
-func (w *signVector) confidence(v *signVector) float32 {
+// confidence is a logistic regression over the features v, with w as its weights.
+func (w *confidenceFeatures) confidence(v *confidenceFeatures) float32 {
 	var sum float32
 	for i := range v {
 		sum += v[i] * w[i]

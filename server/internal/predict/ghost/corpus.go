@@ -5,11 +5,11 @@ import (
 	"unicode/utf8"
 )
 
-// A symbol numbers a token's text. An ASCII character is its own number.
+// A symbol identifies a token's text within one corpus. An ASCII character's symbol is its code.
 type symbol int32
 
 const (
-	// boundary stands between passages, and for anything that must not be suggested.
+	// boundary separates passages, and replaces any token that must not be suggested.
 	boundary symbol = 0
 	// anyWord is the shape of every word.
 	anyWord symbol = 1
@@ -17,23 +17,24 @@ const (
 	// firstInterned is the first symbol that is not an ASCII character.
 	firstInterned = utf8.RuneSelf
 
-	// lookBack is how many tokens of context are compared.
-	lookBack = 12
-	maxWord  = 80
+	// contextTokens is how many preceding tokens are compared between two places.
+	contextTokens = 12
+	maxWord       = 80
 )
 
 // A token is a word, a line end or any other single character.
 type token struct {
 	symbol symbol
 	shape  symbol // anyWord for a word, else the symbol
-	// scope is the enclosing bracket in its low byte, and the token before that above it. head is the line's first token.
-	scope, head symbol
-	// nearness is how much the token counts as evidence, from 0 to 1.
-	nearness float32
-	column   uint8 // tokens before it on its line
-	shift    int8  // for a line's first token, the sign of the change in indentation
-	spaced   bool  // white space parts it from the token before on its line
-	origin   origin
+	// scope holds the enclosing bracket in its low byte, and the token before that bracket in
+	// the other bytes. lineStart is the first token of the line.
+	scope, lineStart symbol
+	// proximity weights the token's matches, from 0 to 1. It falls with the distance from the cursor.
+	proximity    float32
+	column       uint8 // tokens before it on its line
+	indentChange int8  // for a line's first token, the sign of the change in indentation
+	spaced       bool  // there is white space between it and the previous token on its line
+	origin       origin
 }
 
 // An origin is the kind of passage that a token is from.
@@ -41,38 +42,38 @@ type origin uint8
 
 const (
 	fromFile origin = iota
-	fromElsewhere
+	fromSearch
 	fromTyping
 	fromDeletion
 )
 
-// A term is what a corpus knows of one symbol.
-type term struct {
+// A vocabularyEntry describes one symbol. count is how often it occurs in the corpus.
+type vocabularyEntry struct {
 	text  string
 	shape symbol
 	count int32
 }
 
-// A corpus is the tokens that one prediction draws on. The text before the
-// cursor comes last, so that a guess can be appended to it.
+// A corpus holds the tokens that one prediction draws on. The text before the
+// cursor comes last, so that decoded tokens can be appended to it.
 type corpus struct {
-	tokens  []token
-	terms   []term // by symbol
-	symbols map[string]symbol
-	// firstLevel is the last indentation seen below a line that has none.
+	tokens     []token
+	vocabulary []vocabularyEntry // by symbol
+	symbols    map[string]symbol
+	// firstLevel is one level of indentation: the last that was seen directly below an unindented line.
 	firstLevel string
-	reading
+	scanState
 }
 
-// A reading is the state at the end of the tokens.
-type reading struct {
-	brackets []bracket
-	head     symbol
-	column   uint8
-	indent   string // of the last line that is not blank
+// A scanState describes the position after the last token.
+type scanState struct {
+	brackets  []bracket
+	lineStart symbol
+	column    uint8
+	indent    string // of the last line that is not blank
 }
 
-// A bracket is one that is still open.
+// A bracket is an opening bracket that has not been closed yet.
 type bracket struct {
 	closer, scope symbol
 	indent        string // of its line
@@ -86,27 +87,27 @@ func isCloser(s symbol) bool { return s == ')' || s == ']' || s == '}' }
 func (c *corpus) reset() {
 	if c.symbols == nil {
 		c.symbols = map[string]symbol{}
-		c.terms = make([]term, firstInterned)
+		c.vocabulary = make([]vocabularyEntry, firstInterned)
 	}
 	clear(c.symbols)
-	clear(c.terms[firstInterned:])
-	c.terms = c.terms[:firstInterned]
+	clear(c.vocabulary[firstInterned:])
+	c.vocabulary = c.vocabulary[:firstInterned]
 	for s := range symbol(firstInterned) {
-		if c.terms[s].text == "" {
-			c.terms[s] = term{text: string(rune(s)), shape: s}
+		if c.vocabulary[s].text == "" {
+			c.vocabulary[s] = vocabularyEntry{text: string(rune(s)), shape: s}
 			if asciiWord[s] {
-				c.terms[s].shape = anyWord
+				c.vocabulary[s].shape = anyWord
 			}
 		}
-		c.terms[s].count = 0
+		c.vocabulary[s].count = 0
 	}
 	c.firstLevel = ""
-	c.tokens = append(c.tokens[:0], make([]token, lookBack)...)
+	c.tokens = append(c.tokens[:0], make([]token, contextTokens)...)
 }
 
 func (c *corpus) intern(s string) symbol {
 	if len(s) == 1 {
-		if !asciiWord[s[0]] && !asciiMark[s[0]] {
+		if !asciiWord[s[0]] && !asciiPunctuation[s[0]] {
 			return boundary
 		}
 		return symbol(s[0])
@@ -114,54 +115,55 @@ func (c *corpus) intern(s string) symbol {
 	if known, ok := c.symbols[s]; ok {
 		return known
 	}
-	next := term{text: s, shape: anyWord}
+	next := vocabularyEntry{text: s, shape: anyWord}
 	if first, _ := utf8.DecodeRuneInString(s); len(s) > maxWord || !unicode.IsGraphic(first) || first == utf8.RuneError {
 		return boundary
 	} else if !isWordRune(first) {
-		next.shape = symbol(len(c.terms))
+		next.shape = symbol(len(c.vocabulary))
 	}
-	c.symbols[s] = symbol(len(c.terms))
-	c.terms = append(c.terms, next)
-	return symbol(len(c.terms) - 1)
+	c.symbols[s] = symbol(len(c.vocabulary))
+	c.vocabulary = append(c.vocabulary, next)
+	return symbol(len(c.vocabulary) - 1)
 }
 
 // read appends a passage's tokens.
 func (c *corpus) read(p passage) {
 	c.tokens = append(c.tokens, token{})
-	c.reading = reading{brackets: c.brackets[:0]}
+	c.scanState = scanState{brackets: c.brackets[:0]}
 	for at := 0; ; {
 		gap := p.text[at : at+blankLength(p.text[at:])]
 		if at += len(gap); at == len(p.text) {
 			return
 		}
 		s, size := symbol(p.text[at]), 1
-		if !asciiMark[p.text[at]] {
+		if !asciiPunctuation[p.text[at]] {
 			size = tokenLength(p.text[at:])
 			s = c.intern(p.text[at : at+size])
 		}
 		t := c.push(s, gap)
 		if at += size; at > p.lead && t.symbol != boundary {
-			t.nearness, t.origin = p.nearness(at), p.origin
-			c.terms[t.symbol].count++
+			t.proximity, t.origin = p.proximity(at), p.origin
+			c.vocabulary[t.symbol].count++
 		}
 	}
 }
 
-// push appends a token that follows the white space gap. It is no evidence until given a nearness.
+// push appends a token that follows the white space gap. Its proximity is 0, so it serves
+// as context but is not a candidate.
 func (c *corpus) push(s symbol, gap string) *token {
 	at := len(c.tokens)
 	c.tokens = append(c.tokens, token{})
 	t := &c.tokens[at]
-	t.symbol, t.shape, t.scope, t.head, t.column = s, c.terms[s].shape, c.scope(), c.head, c.column
+	t.symbol, t.shape, t.scope, t.lineStart, t.column = s, c.vocabulary[s].shape, c.scope(), c.lineStart, c.column
 	switch {
 	case s == newline:
-		c.head, c.column = boundary, 0
+		c.lineStart, c.column = boundary, 0
 	case c.column == 0:
-		t.shift = int8(min(max(len(gap)-len(c.indent), -1), 1))
+		t.indentChange = int8(min(max(len(gap)-len(c.indent), -1), 1))
 		if c.indent == "" && gap != "" && gap != " " && c.tokens[at-1].symbol == newline {
 			c.firstLevel = gap
 		}
-		c.head, c.column, c.indent = s, 1, gap
+		c.lineStart, c.column, c.indent = s, 1, gap
 	default:
 		t.spaced = gap != ""
 		c.column = min(c.column, 254) + 1
@@ -175,14 +177,14 @@ func (c *corpus) push(s symbol, gap string) *token {
 	return t
 }
 
-func (r *reading) innermost() bracket {
+func (r *scanState) innermost() bracket {
 	if len(r.brackets) == 0 {
 		return bracket{}
 	}
 	return r.brackets[len(r.brackets)-1]
 }
 
-func (r *reading) scope() symbol {
+func (r *scanState) scope() symbol {
 	if len(r.brackets) == 0 {
 		return boundary
 	}

@@ -8,42 +8,44 @@ import (
 )
 
 const (
-	// These are the sizes of the steps by which the learner adapts.
+	// The learning rates.
 	modelRate      = 0.002
 	confidenceRate = 0.01
-	barRate        = 0.01
+	thresholdRate  = 0.01
 
-	// The bar moves between its limits until wantedShare of the suggestions are of use.
-	wantedShare = 0.61
-	initialBar  = 0.4
-	lowestBar   = 0.3
-	highestBar  = 0.7
+	// The threshold moves between its limits until targetUsefulShare of the shown suggestions are useful.
+	targetUsefulShare = 0.61
+	initialThreshold  = 0.4
+	minThreshold      = 0.3
+	maxThreshold      = 0.7
 
-	// maxTrials bounds the predictions that wait for their outcome.
-	maxTrials = 16
+	// maxPending bounds the predictions that wait for their outcome.
+	maxPending = 16
+	// maxTypedBytes is how much typing a prediction waits for at most.
+	maxTypedBytes = 1 << 10
 )
 
-// A trial is a prediction that waits to be compared with what the user types.
-type trial struct {
+// A pendingPrediction waits to be compared with what the user types next.
+type pendingPrediction struct {
 	uri    string
 	cursor int
 	typed  string
-	asked  []asked
-	// useful is that of the best guess, whether shown or not, and empty once judged.
-	useful string
-	signs  signVector
-	// fresh is set when the guess was shown unasked, and was not the rest of an earlier one.
-	fresh bool
+	steps  []step
+	// firstAccept is that of the best suggestion, shown or not. It is emptied once the outcome is recorded.
+	firstAccept string
+	features    confidenceFeatures
+	// newlyShown is set when the suggestion was shown unasked, and was not the remainder of an earlier one.
+	newlyShown bool
 }
 
 // A learner adapts the weights to one user's typing, in whatever language.
 type learner struct {
 	model       model
-	calibration signVector
-	trials      []*trial
-	// bar is the confidence that a guess needs to be shown unasked.
-	bar float32
-	// showing is the part of the last suggestion that the typing has not yet reached or left.
+	calibration confidenceFeatures
+	pending     []*pendingPrediction
+	// threshold is the confidence that a suggestion needs to be shown unasked.
+	threshold float32
+	// showing is the remainder of the last suggestion, for as long as the typing agrees with it.
 	showing struct {
 		uri    string
 		cursor int
@@ -51,32 +53,33 @@ type learner struct {
 	}
 }
 
-// admits decides whether to show a guess. One that goes on with the last stays, so that it does not flicker.
-func (l *learner) admits(t *trial, guess string, confidence float32) bool {
+// shouldShow decides whether to show a suggestion. One that continues the suggestion on screen
+// is always shown, so that it does not flicker.
+func (l *learner) shouldShow(p *pendingPrediction, suggested string, confidence float32) bool {
 	last := &l.showing
-	continues := last.uri == t.uri && last.cursor == t.cursor && text.NonBlankCount(last.text) > 0 &&
-		(strings.HasPrefix(guess, last.text) || strings.HasPrefix(last.text, guess))
-	if !continues && confidence < l.bar {
-		guess = ""
+	continues := last.uri == p.uri && last.cursor == p.cursor && text.NonBlankCount(last.text) > 0 &&
+		(strings.HasPrefix(suggested, last.text) || strings.HasPrefix(last.text, suggested))
+	if !continues && confidence < l.threshold {
+		suggested = ""
 	}
 	if continues {
-		t.useful = "" // it was judged when first shown
+		p.firstAccept = "" // its outcome is recorded for the prediction that first showed it
 	}
-	t.fresh = guess != "" && !continues
-	last.uri, last.cursor, last.text = t.uri, t.cursor, guess
-	return guess != ""
+	p.newlyShown = suggested != "" && !continues
+	last.uri, last.cursor, last.text = p.uri, p.cursor, suggested
+	return suggested != ""
 }
 
-func (l *learner) begin(t *trial) {
-	if slices.ContainsFunc(l.trials, func(old *trial) bool { return old.uri == t.uri && old.cursor == t.cursor }) {
+func (l *learner) track(p *pendingPrediction) {
+	if slices.ContainsFunc(l.pending, func(old *pendingPrediction) bool { return old.uri == p.uri && old.cursor == p.cursor }) {
 		return
 	}
-	l.trials = append(l.trials, t)
-	l.trials = slices.Delete(l.trials, 0, max(0, len(l.trials)-maxTrials))
+	l.pending = append(l.pending, p)
+	l.pending = slices.Delete(l.pending, 0, max(0, len(l.pending)-maxPending))
 }
 
 func (l *learner) forget(uri string) {
-	l.trials = slices.DeleteFunc(l.trials, func(t *trial) bool { return t.uri == uri })
+	l.pending = slices.DeleteFunc(l.pending, func(p *pendingPrediction) bool { return p.uri == uri })
 	if l.showing.uri == uri {
 		l.showing.text = ""
 	}
@@ -89,52 +92,52 @@ func (l *learner) changed(change text.Change) {
 	} else {
 		l.showing.text = ""
 	}
-	l.trials = slices.DeleteFunc(l.trials, func(t *trial) bool {
-		if change.After.URI != t.uri || edit.Start != edit.End || edit.Start != t.cursor+len(t.typed) {
-			if t.typed != "" {
-				l.judge(t, false)
+	l.pending = slices.DeleteFunc(l.pending, func(p *pendingPrediction) bool {
+		if change.After.URI != p.uri || edit.Start != edit.End || edit.Start != p.cursor+len(p.typed) {
+			if p.typed != "" {
+				l.recordOutcome(p, false)
 			}
 			return true
 		}
-		t.typed += edit.Text[:min(len(edit.Text), maxRemembered)]
-		if right := strings.HasPrefix(t.typed, t.useful); right || !strings.HasPrefix(t.useful, t.typed) {
-			l.judge(t, right)
+		p.typed += edit.Text[:min(len(edit.Text), maxTypedBytes)]
+		if right := strings.HasPrefix(p.typed, p.firstAccept); right || !strings.HasPrefix(p.firstAccept, p.typed) {
+			l.recordOutcome(p, right)
 		}
-		t.asked = slices.DeleteFunc(t.asked, func(a asked) bool {
-			right, settled := a.outcome(t.typed)
+		p.steps = slices.DeleteFunc(p.steps, func(s step) bool {
+			right, settled := s.outcome(p.typed)
 			if right != nil {
-				l.model.learn(a.forecast, right, modelRate)
+				l.model.learn(s.distribution, right, modelRate)
 			}
 			return settled
 		})
-		return t.useful == "" && len(t.asked) == 0 || len(t.typed) >= maxRemembered
+		return p.firstAccept == "" && len(p.steps) == 0 || len(p.typed) >= maxTypedBytes
 	})
 }
 
-func (l *learner) judge(t *trial, right bool) {
-	if t.useful == "" {
+func (l *learner) recordOutcome(p *pendingPrediction, right bool) {
+	if p.firstAccept == "" {
 		return
 	}
-	miss := indicator(right) - l.calibration.confidence(&t.signs)
-	for i, sign := range t.signs {
-		l.calibration[i] += confidenceRate * miss * sign
+	miss := indicator(right) - l.calibration.confidence(&p.features)
+	for i, feature := range p.features {
+		l.calibration[i] += confidenceRate * miss * feature
 	}
-	if t.fresh {
-		l.bar = min(max(l.bar+barRate*(wantedShare-indicator(right)), lowestBar), highestBar)
+	if p.newlyShown {
+		l.threshold = min(max(l.threshold+thresholdRate*(targetUsefulShare-indicator(right)), minThreshold), maxThreshold)
 	}
-	t.useful = ""
+	p.firstAccept = ""
 }
 
-// outcome returns the choice that typed bears out. It is nil while that is
-// not settled, and when the typing never came to the forecast's question.
-func (a asked) outcome(typed string) (right *choice, settled bool) {
-	rest, reached := strings.CutPrefix(typed, a.lead)
+// outcome returns the choice that the typed text confirms. right is nil while more typing is
+// needed to tell, and when the typing departed from the step's lead.
+func (s step) outcome(typed string) (right *choice, settled bool) {
+	rest, reached := strings.CutPrefix(typed, s.lead)
 	if !reached {
-		return nil, !strings.HasPrefix(a.lead, typed)
+		return nil, !strings.HasPrefix(s.lead, typed)
 	}
 	gap, size := 0, wordLength(rest)
-	if !a.inWord {
-		if size > 0 && a.afterWord {
+	if !s.inWord {
+		if size > 0 && s.afterWord {
 			return nil, true
 		}
 		gap = blankLength(rest)
@@ -144,11 +147,11 @@ func (a asked) outcome(typed string) (right *choice, settled bool) {
 	if wordLength(rest) == len(rest) {
 		return nil, false
 	}
-	spaced := gap > 0 && !a.startsLine && rest[0] != '\n'
-	for i := range a.choices {
-		if ch := &a.choices[i]; ch.text == rest[:size] && ch.spaced == spaced {
+	spaced := gap > 0 && !s.startsLine && rest[0] != '\n'
+	for i := range s.choices {
+		if ch := &s.choices[i]; ch.text == rest[:size] && ch.spaced == spaced {
 			return ch, true
 		}
 	}
-	return &a.none, true
+	return &s.none, true
 }

@@ -9,18 +9,18 @@ import (
 // maxChoices is how many candidates are scored in full.
 const maxChoices = 12
 
-// Each clue gives a candidate three features.
+// Each context feature gives a candidate three values.
 const (
-	countShare = iota // its share of the occurrences with that clue
-	nearShare         // the same, by nearness
-	seen              // whether it has the clue at all
-	perClue
+	countShare    = iota // its share of the occurrences that have the feature
+	weightedShare        // the same, weighted by proximity
+	seen                 // whether any of its occurrences has the feature
+	valuesPerContextFeature
 )
 
-// The features of a candidate that come after those of the clues.
+// A candidate's other features, which follow those values in a vector.
 const (
-	frequency = int(clues)*perClue + iota
-	logShare  // of the occurrences that are alike
+	frequency = int(numContextFeatures)*valuesPerContextFeature + iota
+	logShare  // the logarithm of its weighted share of similarContext
 	isWord
 	endsWord // it is the word as typed so far
 	endsLine
@@ -28,17 +28,17 @@ const (
 	closesNothing // it is a closer that does not match
 	repeatsFollowing
 	repeatsLast
-	logNear // the nearness of all its occurrences
+	logProximity // the logarithm of its occurrences' total proximity
 	length
-	inProse // it is a word after words
-	unseen  // this and the rest belong to the choice "none of these"
-	unseenByLength
-	unseenLetter  // only a space or one letter is typed
-	unseenVariety // grows with the number of candidates
-	features
+	inProse  // it is a word after words
+	noneBias // this feature and the following ones belong to the choice "none of these"
+	noneByTypedLength
+	noneAfterOneKey  // only a space or one letter is typed
+	noneByCandidates // grows with the number of candidates
+	numFeatures
 )
 
-type vector [features]float32
+type vector [numFeatures]float32
 
 func (v *vector) dot(w *vector) (sum float32) {
 	for i := range v {
@@ -47,7 +47,7 @@ func (v *vector) dot(w *vector) (sum float32) {
 	return sum
 }
 
-// A model weighs the features: in one way between tokens, and in another inside a word.
+// A model holds the features' weights: one set for the start of a token, and one for the rest of a partly typed word.
 type model struct{ between, inWord vector }
 
 func (m *model) weights(inWord bool) *vector {
@@ -57,20 +57,20 @@ func (m *model) weights(inWord bool) *vector {
 	return &m.between
 }
 
-// A choice is a candidate with its chance of being next.
+// A choice is a candidate with its probability of being the next token.
 type choice struct {
 	symbol symbol
 	// text is what remains to be typed of it.
-	text     string
-	spaced   bool
-	shift    int8
-	chance   float32
-	features vector
+	text         string
+	spaced       bool
+	indentChange int8
+	probability  float32
+	features     vector
 }
 
-// A forecast is the answer to a question: its choices, likeliest first, and "none of these".
-type forecast struct {
-	// These say where the question was asked.
+// A distribution holds the choices for the next token, likeliest first, and the choice "none of these".
+type distribution struct {
+	// These describe the position that the distribution is for.
 	inWord, afterWord, startsLine bool
 	choices                       []choice
 	none                          choice
@@ -86,36 +86,36 @@ func indicator(b bool) float32 {
 func log(x float32) float32 { return float32(math.Log(float64(x))) }
 func exp(x float32) float32 { return float32(math.Exp(float64(x))) }
 
-// forecast gives each likely candidate its chance, by a softmax over weighted features.
-func (m *model) forecast(c *corpus, e *evidence, q question) *forecast {
-	e.collect(c, q)
-	var scale tally
-	for i := range e.candidates {
-		for k := range clues {
-			scale.count[k] += e.candidates[i].count[k]
-			scale.near[k] += e.candidates[i].near[k]
+// predict gives each likely candidate its probability, by a softmax over weighted features.
+func (m *model) predict(c *corpus, col *collector, q tokenQuery) *distribution {
+	col.collect(c, q)
+	var scale matchCounts
+	for i := range col.candidates {
+		for k := range numContextFeatures {
+			scale.count[k] += col.candidates[i].count[k]
+			scale.weighted[k] += col.candidates[i].weighted[k]
 		}
 	}
-	for k := range clues {
-		scale.count[k], scale.near[k] = 1/(scale.count[k]+1), 1/(scale.near[k]+0.05)
+	for k := range numContextFeatures {
+		scale.count[k], scale.weighted[k] = 1/(scale.count[k]+1), 1/(scale.weighted[k]+0.05)
 	}
 
-	f := &forecast{
+	dist := &distribution{
 		inWord: q.word != "", afterWord: !q.spaced && c.tokens[len(c.tokens)-1].shape == anyWord, startsLine: c.column == 0,
 	}
-	weights := m.weights(f.inWord)
-	leaders := leading(e.candidates, &scale)
-	f.choices = make([]choice, len(leaders))
-	for i, leader := range leaders {
-		f.choices[i] = describe(c, q, leader.candidate, &scale)
+	weights := m.weights(dist.inWord)
+	selected := preselect(col.candidates, &scale)
+	dist.choices = make([]choice, len(selected))
+	for i, s := range selected {
+		dist.choices[i] = describe(c, q, s.candidate, &scale)
 	}
-	f.none.features[unseen] = 1
-	f.none.features[unseenByLength] = log(float32(1 + len(q.word)))
-	f.none.features[unseenLetter] = indicator(len(q.word) == 1 || q.spaced)
-	f.none.features[unseenVariety] = log(float32(1+len(e.candidates))) / 4
-	f.score(weights)
-	slices.SortStableFunc(f.choices, func(a, b choice) int { return cmp.Compare(b.chance, a.chance) })
-	return f
+	dist.none.features[noneBias] = 1
+	dist.none.features[noneByTypedLength] = log(float32(1 + len(q.word)))
+	dist.none.features[noneAfterOneKey] = indicator(len(q.word) == 1 || q.spaced)
+	dist.none.features[noneByCandidates] = log(float32(1+len(col.candidates))) / 4
+	dist.score(weights)
+	slices.SortStableFunc(dist.choices, func(a, b choice) int { return cmp.Compare(b.probability, a.probability) })
+	return dist
 }
 
 // prose is the share of words among the last few tokens, squared.
@@ -132,13 +132,13 @@ type ranked struct {
 	score float32
 }
 
-// leading picks the candidates with the largest shares, to spare scoring the rest.
-func leading(candidates []candidate, scale *tally) []ranked {
+// preselect picks the candidates with the largest shares, so that only they need be scored in full.
+func preselect(candidates []candidate, scale *matchCounts) []ranked {
 	top := make([]ranked, 0, maxChoices+1)
 	for i := range candidates {
 		r := ranked{candidate: &candidates[i], score: indicator(isCloser(candidates[i].symbol)) / 2}
-		for k := range clues {
-			r.score += r.count[k]*scale.count[k] + r.near[k]*scale.near[k]
+		for k := range numContextFeatures {
+			r.score += r.count[k]*scale.count[k] + r.weighted[k]*scale.weighted[k]
 		}
 		at := len(top)
 		for at > 0 && top[at-1].score < r.score {
@@ -150,18 +150,18 @@ func leading(candidates []candidate, scale *tally) []ranked {
 	return top
 }
 
-func describe(c *corpus, q question, found *candidate, scale *tally) choice {
-	s, t := found.symbol, c.terms[found.symbol]
-	ch := choice{symbol: s, text: t.text[len(q.word):], spaced: found.spaced, shift: found.shift}
+func describe(c *corpus, q tokenQuery, found *candidate, scale *matchCounts) choice {
+	s, t := found.symbol, c.vocabulary[found.symbol]
+	ch := choice{symbol: s, text: t.text[len(q.word):], spaced: found.spaced, indentChange: found.indentChange}
 	v := &ch.features
-	for k := range int(clues) {
-		v[k*perClue+countShare] = found.count[k] * scale.count[k]
-		v[k*perClue+nearShare] = found.near[k] * scale.near[k]
-		v[k*perClue+seen] = indicator(found.count[k] > 0)
+	for k := range int(numContextFeatures) {
+		v[k*valuesPerContextFeature+countShare] = found.count[k] * scale.count[k]
+		v[k*valuesPerContextFeature+weightedShare] = found.weighted[k] * scale.weighted[k]
+		v[k*valuesPerContextFeature+seen] = indicator(found.count[k] > 0)
 	}
 	v[frequency] = log(float32(1+t.count)) / 4
-	v[logShare] = log(found.near[alike]*scale.near[alike]+0.002) / 4
-	v[logNear] = log(found.near[anywhere]+0.005) / 4
+	v[logShare] = log(found.weighted[similarContext]*scale.weighted[similarContext]+0.002) / 4
+	v[logProximity] = log(found.weighted[anywhere]+0.005) / 4
 	v[length] = log(float32(1+len(ch.text))) / 2
 	v[inProse] = prose(c) * indicator(t.shape == anyWord && ch.text != "")
 	v[isWord] = indicator(t.shape == anyWord)
@@ -174,31 +174,31 @@ func describe(c *corpus, q question, found *candidate, scale *tally) choice {
 	return ch
 }
 
-func (f *forecast) score(weights *vector) {
+func (dist *distribution) score(weights *vector) {
 	const largest = 30 // keeps the sum finite
-	f.none.chance = exp(min(f.none.features.dot(weights), largest))
-	total := f.none.chance
-	for i := range f.choices {
-		f.choices[i].chance = exp(min(f.choices[i].features.dot(weights), largest))
-		total += f.choices[i].chance
+	dist.none.probability = exp(min(dist.none.features.dot(weights), largest))
+	total := dist.none.probability
+	for i := range dist.choices {
+		dist.choices[i].probability = exp(min(dist.choices[i].features.dot(weights), largest))
+		total += dist.choices[i].probability
 	}
-	f.none.chance /= total
-	for i := range f.choices {
-		f.choices[i].chance /= total
+	dist.none.probability /= total
+	for i := range dist.choices {
+		dist.choices[i].probability /= total
 	}
 }
 
-// learn moves the weights one step toward the choice that was right.
-func (m *model) learn(f *forecast, right *choice, rate float32) {
-	weights := m.weights(f.inWord)
+// learn takes one gradient step that makes the right choice likelier.
+func (m *model) learn(dist *distribution, right *choice, rate float32) {
+	weights := m.weights(dist.inWord)
 	step := func(ch *choice, size float32) {
 		for i, feature := range &ch.features {
 			weights[i] += size * feature
 		}
 	}
 	step(right, rate)
-	step(&f.none, -rate*f.none.chance)
-	for i := range f.choices {
-		step(&f.choices[i], -rate*f.choices[i].chance)
+	step(&dist.none, -rate*dist.none.probability)
+	for i := range dist.choices {
+		step(&dist.choices[i], -rate*dist.choices[i].probability)
 	}
 }

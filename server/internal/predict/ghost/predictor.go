@@ -1,10 +1,11 @@
-// Package ghost predicts without a model or a network, from the open files,
-// what was lately typed and deleted, and the workspace's index.
+// Package ghost predicts ghost text without a model or a network, from the open
+// files, recently typed and deleted text, and the workspace's index.
 //
-// Each prediction reads a bounded corpus. Every token in it whose context is
-// like the cursor's votes for what comes next, a small log-linear model turns
-// the votes into chances, and the guess grows while that is expected to save
-// keys. The model and the confidence both go on learning from what is typed.
+// Each prediction tokenises a bounded corpus. The tokens in it whose context
+// resembles the cursor's are the candidates for the next token, and a log-linear
+// model gives each a probability. Greedy decoding extends the suggestion, which is
+// cut where it is expected to save most keys. The model and the confidence
+// estimate both adapt online to what the user types.
 package ghost
 
 import (
@@ -21,8 +22,8 @@ type Predictor struct {
 	index *index.Index
 	open  openFiles
 
-	mu      sync.Mutex // guards the fields below, and is never held while guessing
-	recent  recent
+	mu      sync.Mutex // guards the fields below; not held while decoding
+	recent  recentEdits
 	learner learner
 }
 
@@ -31,7 +32,7 @@ func New(ix *index.Index) *Predictor {
 	return &Predictor{
 		index:   ix,
 		open:    openFiles{files: map[string]*openFile{}},
-		learner: learner{model: initialModel, calibration: initialCalibration, bar: initialBar},
+		learner: learner{model: initialModel, calibration: initialCalibration, threshold: initialThreshold},
 	}
 }
 
@@ -59,59 +60,59 @@ func (p *Predictor) Closed(uri string) {
 	p.learner.forget(uri)
 }
 
-// composers keeps the large buffers from one prediction to the next.
-var composers = sync.Pool{New: func() any { return new(composer) }}
+// decoders lets predictions reuse a decoder's large buffers.
+var decoders = sync.Pool{New: func() any { return new(decoder) }}
 
-// Predict implements predict.Predictor. It is quick, so it has nothing to pass early.
+// Predict implements predict.Predictor. It answers at once, so it never passes a partial result.
 func (p *Predictor) Predict(ctx context.Context, req predict.Request, _ func(predict.Prediction)) (predict.Prediction, error) {
 	if err := ctx.Err(); err != nil {
 		return predict.Prediction{}, err
 	}
-	s := siteOf(req)
-	l := layoutOf(s, req.File.Doc.IndentNear(req.Cursor))
-	if wordLength(s.after[:min(len(s.after), maxWord)]) > 0 || len(l.word) > maxWord {
+	w := windowOf(req)
+	around := surroundingsOf(w, req.File.Doc.IndentNear(req.Cursor))
+	if wordLength(w.after[:min(len(w.after), maxWord)]) > 0 || len(around.word) > maxWord {
 		return predict.Prediction{}, nil
 	}
-	c := composers.Get().(*composer)
-	defer composers.Put(c)
+	d := decoders.Get().(*decoder)
+	defer decoders.Put(d)
 
 	p.mu.Lock()
 	passages := p.recent.passages()
 	run, removed := p.recent.at(req.File.URI, req.Cursor)
 	refused := p.recent.refusedAt(req.File.URI, req.Cursor)
-	c.model = p.learner.model
+	d.model = p.learner.model
 	p.mu.Unlock()
 
-	l.dedented = removed != ""
-	c.prepare(s, l, append(passages, p.elsewhere(req, s)...))
+	around.dedented = removed != ""
+	d.prepare(w, around, append(passages, p.searchedPassages(req, w)...))
 	asked := req.Manual || req.Alternative > 0
-	g := c.guess(req.Alternative, asked, refused)
-	t := &trial{uri: req.File.URI, cursor: req.Cursor, asked: c.asked, useful: g.useful, signs: signsOf(g, l, run)}
+	sug := d.suggest(req.Alternative, asked, refused)
+	t := &pendingPrediction{uri: req.File.URI, cursor: req.Cursor, steps: d.steps, firstAccept: sug.firstAccept, features: confidenceFeaturesOf(sug, around, run)}
 
 	p.mu.Lock()
-	confidence := p.learner.calibration.confidence(&t.signs)
-	show := asked || p.learner.admits(t, g.text, confidence)
+	confidence := p.learner.calibration.confidence(&t.features)
+	show := asked || p.learner.shouldShow(t, sug.text, confidence)
 	if req.Alternative == 0 {
-		p.learner.begin(t)
+		p.learner.track(t)
 	}
 	p.mu.Unlock()
-	if g.text == "" || !show {
+	if sug.text == "" || !show {
 		return predict.Prediction{}, nil
 	}
-	prediction := predict.Ghost(req, g.text)
+	prediction := predict.Ghost(req, sug.text)
 	prediction.Confidence = float64(confidence)
 	return prediction, nil
 }
 
-func (c *composer) prepare(s site, l layout, passages []passage) {
-	c.corpus.reset()
+func (d *decoder) prepare(w window, around surroundings, passages []passage) {
+	d.corpus.reset()
 	for _, p := range passages {
-		c.corpus.read(p)
+		d.corpus.read(p)
 	}
-	c.corpus.read(passage{text: s.after, distance: halfDistance})
-	c.corpus.read(passage{text: s.before[:len(s.before)-len(l.word)], precedes: true})
-	if l.following = newline; l.rest != "" {
-		l.following = c.corpus.intern(l.rest[:tokenLength(l.rest)])
+	d.corpus.read(passage{text: w.after, distance: halfDistance})
+	d.corpus.read(passage{text: w.before[:len(w.before)-len(around.word)], precedes: true})
+	if around.following = newline; around.rest != "" {
+		around.following = d.corpus.intern(around.rest[:tokenLength(around.rest)])
 	}
-	c.layout, c.asked, c.evidence.work = l, nil, 0
+	d.surroundings, d.steps, d.collector.work = around, nil, 0
 }

@@ -8,33 +8,35 @@ import (
 )
 
 const (
-	// Each of the two memories holds this many passages, and bytes.
-	maxMemories    = 48
-	maxMemoryBytes = 6 << 10
-	// maxRemembered bounds one passage.
-	maxRemembered = 1 << 10
-	// ageDistance is how much further away a passage counts for each one after it.
+	// The typed and the deleted fragments are each limited to this number and total size.
+	maxFragments   = 48
+	maxRecentBytes = 6 << 10
+	// maxFragmentBytes bounds one fragment.
+	maxFragmentBytes = 1 << 10
+	// ageDistance is added to a fragment's distance from the cursor for each newer fragment.
 	ageDistance = 100
+	// maxGapBytes is how much white space may separate two places that count as the same.
+	maxGapBytes = 64
 )
 
-// A memory is text that was typed or deleted, with what came before it.
-type memory struct{ uri, lead, text string }
+// A fragment is text that was typed or deleted. lead is the text that came before it.
+type fragment struct{ uri, lead, text string }
 
-// recent follows what the user types and deletes.
-type recent struct {
-	typed, deleted []memory // oldest first
+// recentEdits records what the user has recently typed and deleted.
+type recentEdits struct {
+	typed, deleted []fragment // oldest first
 	// file is the text after the last change, which ended at offset.
 	file   text.File
 	offset int
-	// run is how many bytes before offset were added in one go.
+	// run is how many bytes before offset were typed without moving the cursor.
 	run int
 	// removed is what has been deleted at offset, with nothing typed since.
 	removed string
-	// refused is the same text, kept while only white space is changed there.
+	// refused is the deleted text too, but it is kept until something other than white space is typed there.
 	refused string
 }
 
-func (r *recent) changed(change text.Change) {
+func (r *recentEdits) changed(change text.Change) {
 	edit, sameFile := change.Edit, change.After.URI == r.file.URI
 	if !sameFile || edit.End != r.offset {
 		r.endRun()
@@ -42,7 +44,7 @@ func (r *recent) changed(change text.Change) {
 	if !r.isBeside(change.After.URI, edit.Start) {
 		r.refused = ""
 	}
-	removed := change.Before.Doc.Slice(edit.Start, min(edit.End, edit.Start+maxRemembered))
+	removed := change.Before.Doc.Slice(edit.Start, min(edit.End, edit.Start+maxFragmentBytes))
 	switch {
 	case sameFile && removed != "" && edit.End == r.offset:
 		r.removed = removed + r.removed
@@ -52,8 +54,8 @@ func (r *recent) changed(change text.Change) {
 		r.endRemoval()
 		r.removed = removed
 	}
-	if len(r.removed) >= maxRemembered {
-		r.removed = trimCutEnd(r.removed[:maxRemembered])
+	if len(r.removed) >= maxFragmentBytes {
+		r.removed = trimCutEnd(r.removed[:maxFragmentBytes])
 	}
 	r.file, r.offset, r.run = change.After, edit.Start, max(0, r.run-(edit.End-edit.Start))
 	if text.NonBlankCount(edit.Text) > 0 {
@@ -67,51 +69,51 @@ func (r *recent) changed(change text.Change) {
 	}
 }
 
-func (r *recent) endRun() {
-	doc, start := r.file.Doc, r.offset-min(r.run, maxRemembered)
+func (r *recentEdits) endRun() {
+	doc, start := r.file.Doc, r.offset-min(r.run, maxFragmentBytes)
 	if r.run > 0 {
 		rest := doc.Slice(r.offset, r.offset+maxWord)
-		r.typed = remember(r.typed, memory{r.file.URI, leadIn(doc, start), doc.Slice(start, r.offset) + rest[:wordLength(rest)]})
+		r.typed = appendFragment(r.typed, fragment{r.file.URI, contextBefore(doc, start), doc.Slice(start, r.offset) + rest[:wordLength(rest)]})
 	}
 	r.run = 0
 }
 
-func (r *recent) endRemoval() {
+func (r *recentEdits) endRemoval() {
 	// A letter or two is a typing mistake.
 	if len(r.removed) > 2 {
-		r.deleted = remember(r.deleted, memory{r.file.URI, leadIn(r.file.Doc, r.offset), r.removed})
+		r.deleted = appendFragment(r.deleted, fragment{r.file.URI, contextBefore(r.file.Doc, r.offset), r.removed})
 	}
 	r.removed = ""
 }
 
-func remember(memories []memory, m memory) []memory {
+func appendFragment(fragments []fragment, m fragment) []fragment {
 	if strings.TrimSpace(m.text) == "" {
-		return memories
+		return fragments
 	}
-	memories = append(memories, m)
+	fragments = append(fragments, m)
 	size := 0
-	for i, m := range slices.Backward(memories) {
-		if size += len(m.lead) + len(m.text); size > maxMemoryBytes || len(memories)-i > maxMemories {
-			return slices.Delete(memories, 0, i+1)
+	for i, m := range slices.Backward(fragments) {
+		if size += len(m.lead) + len(m.text); size > maxRecentBytes || len(fragments)-i > maxFragments {
+			return slices.Delete(fragments, 0, i+1)
 		}
 	}
-	return memories
+	return fragments
 }
 
-func (r *recent) forget(uri string) {
-	from := func(m memory) bool { return m.uri == uri }
+func (r *recentEdits) forget(uri string) {
+	from := func(m fragment) bool { return m.uri == uri }
 	r.typed, r.deleted = slices.DeleteFunc(r.typed, from), slices.DeleteFunc(r.deleted, from)
 	if r.file.URI == uri {
-		*r = recent{typed: r.typed, deleted: r.deleted}
+		*r = recentEdits{typed: r.typed, deleted: r.deleted}
 	}
 }
 
-func (r *recent) passages() []passage {
+func (r *recentEdits) passages() []passage {
 	found := make([]passage, 0, len(r.typed)+len(r.deleted))
-	add := func(memories []memory, from origin) {
-		for i, m := range memories {
+	add := func(fragments []fragment, from origin) {
+		for i, m := range fragments {
 			found = append(found, passage{
-				text: m.lead + m.text, lead: len(m.lead), origin: from, distance: (len(memories) - 1 - i) * ageDistance,
+				text: m.lead + m.text, lead: len(m.lead), origin: from, distance: (len(fragments) - 1 - i) * ageDistance,
 			})
 		}
 	}
@@ -121,7 +123,7 @@ func (r *recent) passages() []passage {
 }
 
 // at returns how much was just typed, and what was just deleted, at a place.
-func (r *recent) at(uri string, offset int) (run int, removed string) {
+func (r *recentEdits) at(uri string, offset int) (run int, removed string) {
 	if uri != r.file.URI || offset != r.offset {
 		return 0, ""
 	}
@@ -129,15 +131,15 @@ func (r *recent) at(uri string, offset int) (run int, removed string) {
 }
 
 // refusedAt returns the text that must not be offered back at a place.
-func (r *recent) refusedAt(uri string, offset int) string {
+func (r *recentEdits) refusedAt(uri string, offset int) string {
 	if !r.isBeside(uri, offset) {
 		return ""
 	}
 	return strings.TrimSpace(r.refused)
 }
 
-// isBeside reports whether only a little white space parts a place from the last change.
-func (r *recent) isBeside(uri string, offset int) bool {
+// isBeside reports whether there is only a little white space between a place and the last change.
+func (r *recentEdits) isBeside(uri string, offset int) bool {
 	start, end := min(offset, r.offset), max(offset, r.offset)
-	return uri == r.file.URI && end-start <= leadBytes && text.NonBlankCount(r.file.Doc.Slice(start, end)) == 0
+	return uri == r.file.URI && end-start <= maxGapBytes && text.NonBlankCount(r.file.Doc.Slice(start, end)) == 0
 }

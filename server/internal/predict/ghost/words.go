@@ -8,13 +8,13 @@ import (
 	"snek/server/internal/text"
 )
 
-// isWordRune leaves out the East Asian scripts, where each character is a token, for lack of spaces.
+// isWordRune is false for Chinese and Japanese. They are written without spaces, so each character is a token.
 func isWordRune(r rune) bool {
 	return text.IsWordRune(r) && (r < 0x2E80 || unicode.Is(unicode.Hangul, r))
 }
 
-// asciiWord holds the bytes that are in words, and asciiMark those that are a token each.
-var asciiWord, asciiMark = func() (word, mark [256]bool) {
+// asciiWord holds the bytes that can be part of a word, and asciiPunctuation those that are a token each.
+var asciiWord, asciiPunctuation = func() (word, mark [256]bool) {
 	for r := range rune(utf8.RuneSelf) {
 		word[r] = isWordRune(r)
 		mark[r] = !word[r] && (r == '\n' || unicode.IsGraphic(r))

@@ -8,14 +8,14 @@ import (
 )
 
 const (
-	// A file is indexed at once up to smallBytes, which takes well under a
-	// millisecond; when it opens up to eagerBytes; and otherwise when first needed.
+	// A file of up to smallBytes is indexed synchronously, in well under a millisecond. One of up to
+	// eagerBytes is indexed in the background when it opens, and a larger one when it is first searched.
 	smallBytes = 12 << 10
 	eagerBytes = 256 << 10
 	// maxSearchedBytes is how much of an open file can be searched.
 	maxSearchedBytes = 4 << 20
-	// maxDrift is how many bytes may change in the file being typed in before it is indexed again.
-	maxDrift = 2 << 10
+	// maxChangedBytes is how many bytes may change in the file being typed in before it is indexed again.
+	maxChangedBytes = 2 << 10
 )
 
 // openFiles makes an editor's files searchable, unsaved text included. It
@@ -27,29 +27,29 @@ type openFiles struct {
 }
 
 type openFile struct {
-	snapshot *index.Snapshot
-	doc      text.Doc // what snapshot was, or is being, built from
-	drift    int      // bytes changed since doc
-	busy     bool
+	snapshot     *index.Snapshot
+	doc          text.Doc // what snapshot was, or is being, built from
+	changedBytes int      // bytes changed since doc
+	busy         bool
 }
 
-// snapshot returns the latest searchable version of a file, and has a stale one renewed.
+// snapshot returns the latest searchable version of a file, and starts to rebuild it if it is stale.
 func (o *openFiles) snapshot(file text.File, typedIn bool) *index.Snapshot {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	f := o.files[file.URI]
 	if f == nil {
-		f = &openFile{snapshot: &index.Snapshot{}, drift: maxDrift}
+		f = &openFile{snapshot: &index.Snapshot{}, changedBytes: maxChangedBytes}
 		o.files[file.URI] = f
 	}
 	// Indexing a large file again is put off for longer, so its cost for each key stays the same.
-	stale := f.doc != file.Doc && (!typedIn || f.drift >= max(maxDrift, min(f.doc.Len(), maxSearchedBytes)/64))
+	stale := f.doc != file.Doc && (!typedIn || f.changedBytes >= max(maxChangedBytes, min(f.doc.Len(), maxSearchedBytes)/64))
 	switch {
 	case !stale || f.busy:
 	case file.Doc.Len() <= smallBytes:
-		f.doc, f.drift, f.snapshot = file.Doc, 0, index.Of(file.Path, file.Doc.String())
+		f.doc, f.changedBytes, f.snapshot = file.Doc, 0, index.Of(file.Path, file.Doc.String())
 	default:
-		f.doc, f.drift, f.busy = file.Doc, 0, true
+		f.doc, f.changedBytes, f.busy = file.Doc, 0, true
 		go o.build(f, file)
 	}
 	return f.snapshot
@@ -74,7 +74,7 @@ func (o *openFiles) changed(change text.Change) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if f := o.files[change.After.URI]; f != nil {
-		f.drift += change.Edit.End - change.Edit.Start + len(change.Edit.Text)
+		f.changedBytes += change.Edit.End - change.Edit.Start + len(change.Edit.Text)
 	}
 }
 

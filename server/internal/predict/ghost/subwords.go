@@ -6,23 +6,24 @@ import (
 	"unicode/utf8"
 )
 
-// collectParts adds words that are new as a whole, such as maxHeight from "maxHe" and line_height.
-func (e *evidence) collectParts(c *corpus, word string) {
+// collectSubwords adds candidates that are not in the corpus, by completing the last subword of
+// word from a known one: "maxHe" and line_height give maxHeight.
+func (col *collector) collectSubwords(c *corpus, word string) {
 	const maxNewWords, reach = 32, 3000 // reach counts tokens
-	typed := word[lastPart(word):]
+	typed := word[lastSubword(word):]
 	if typed == "" || len(word) < 2 {
 		return
 	}
 	first, size := utf8.DecodeRuneInString(typed)
-	limit := len(c.terms) + maxNewWords
+	limit := len(c.vocabulary) + maxNewWords
 	endings := map[symbol]symbol{}
-	for i := len(c.tokens) - 1; i > 0 && i > len(c.tokens)-reach && len(c.terms) < limit; i-- {
+	for i := len(c.tokens) - 1; i > 0 && i > len(c.tokens)-reach && len(c.vocabulary) < limit; i-- {
 		t := &c.tokens[i]
 		if t.shape != anyWord || t.symbol < firstInterned {
 			continue
 		}
-		known := c.terms[t.symbol].text
-		for at := 0; at+len(typed) <= len(known); at += partLength(known[at:]) {
+		known := c.vocabulary[t.symbol].text
+		for at := 0; at+len(typed) <= len(known); at += subwordLength(known[at:]) {
 			r, n := utf8.DecodeRuneInString(known[at:])
 			if unicode.ToLower(r) != unicode.ToLower(first) || !strings.HasPrefix(known[at+n:], typed[size:]) {
 				continue
@@ -33,15 +34,15 @@ func (e *evidence) collectParts(c *corpus, word string) {
 				endings[t.symbol] = whole
 			}
 			if whole != boundary {
-				e.candidate(whole, false).add(1<<wordPart, 1, t.nearness)
+				col.candidate(whole, false).add(1<<subword, 1, t.proximity)
 			}
 			break
 		}
 	}
 }
 
-// partLength returns the size of a word's first part, as in snake_case and camelCase.
-func partLength(word string) int {
+// subwordLength returns the size of the first subword of a name in snake_case or camelCase.
+func subwordLength(word string) int {
 	for i := 1; i < len(word); i++ {
 		if word[i-1] == '_' || 'A' <= word[i] && word[i] <= 'Z' && word[i-1] >= 'a' {
 			return i
@@ -50,9 +51,9 @@ func partLength(word string) int {
 	return len(word)
 }
 
-// lastPart returns where a word's last part starts.
-func lastPart(word string) (at int) {
-	for n := partLength(word); at+n < len(word); n = partLength(word[at:]) {
+// lastSubword returns the offset of a word's last subword.
+func lastSubword(word string) (at int) {
+	for n := subwordLength(word); at+n < len(word); n = subwordLength(word[at:]) {
 		at += n
 	}
 	if strings.HasSuffix(word, "_") {

@@ -1,0 +1,106 @@
+package ghost
+
+import (
+	"strings"
+
+	"snek/server/internal/text"
+)
+
+// surroundings is the text that a suggestion must fit into: the partly typed word, the indentation and what follows the cursor.
+type surroundings struct {
+	// word is the part of a word before the cursor, and gap the white space before that.
+	word, gap string
+	// line and rest are the cursor's line before and after it, and below is the next line that is not blank.
+	line, rest, below string
+	following         symbol
+	style             text.Indent
+	// dedented is set when the user has just taken out indentation here.
+	dedented bool
+}
+
+// surroundingsBytes is how much text is examined on each side of the cursor.
+const surroundingsBytes = 2 << 10
+
+func surroundingsOf(w window, style text.Indent) surroundings {
+	before, after := w.before[max(0, len(w.before)-surroundingsBytes):], w.after[:min(len(w.after), surroundingsBytes)]
+	around := surroundings{line: before[strings.LastIndexByte(before, '\n')+1:], style: style}
+	start := trimLastWord(around.line)
+	around.word, around.gap = around.line[len(start):], start[len(strings.TrimRight(start, " \t")):]
+	around.rest, after, _ = strings.Cut(after, "\n")
+	around.rest = strings.TrimSpace(around.rest)
+	for line := range strings.Lines(after) {
+		if around.below = strings.TrimRight(line, " \t\n"); around.below != "" {
+			break
+		}
+	}
+	return around
+}
+
+// indentUnit returns one level of the file's indentation, or of the corpus's if the file has none yet.
+func (around *surroundings) indentUnit(c *corpus) string {
+	switch {
+	case around.style.Tabs:
+		return "\t"
+	case around.style.Width > 0:
+		return strings.Repeat(" ", around.style.Width)
+	}
+	return c.firstLevel
+}
+
+// gapBefore returns the white space to insert before a choice, given the white space that is already typed.
+func (around *surroundings) gapBefore(c *corpus, ch *choice, typed string, atCursor bool) string {
+	switch {
+	case ch.symbol == newline || atCursor && (around.word != "" || around.dedented && c.column == 0):
+		return ""
+	case c.column > 0 && ch.spaced:
+		return " "
+	case c.column > 0:
+		return ""
+	}
+	indent, open := c.indent, c.innermost()
+	switch {
+	case ch.symbol == open.closer:
+		indent = open.indent
+	case ch.indentChange > 0 || open.closer != boundary && open.position == len(c.tokens)-2:
+		indent += around.indentUnit(c)
+	case ch.indentChange < 0:
+		indent = strings.TrimSuffix(indent, around.indentUnit(c))
+	}
+	if missing, ok := strings.CutPrefix(indent, typed); ok {
+		return missing
+	}
+	return ""
+}
+
+// stopsBefore reports whether decoding must end before the token s, because the text after the
+// cursor already has it or it would close the wrong bracket. Decoded tokens begin at index start.
+func (around *surroundings) stopsBefore(c *corpus, s symbol, start int) bool {
+	open, spelling := c.innermost(), c.vocabulary[s].text
+	ownBracket := open.position >= start
+	switch {
+	case s == newline:
+		return around.rest != ""
+	case isCloser(s) && s != open.closer && open.closer != boundary:
+		return true
+	case ownBracket:
+		return false
+	case isCloser(s):
+		below := strings.TrimLeft(around.below, " \t")
+		indent := around.below[:len(around.below)-len(below)]
+		return strings.Count(around.rest, spelling) > strings.Count(around.rest, openerOf(s)) ||
+			strings.HasPrefix(below, spelling) && len(indent) >= len(open.indent)
+	}
+	return s == around.following
+}
+
+func openerOf(closer symbol) string {
+	return string("([{"[strings.IndexByte(")]}", byte(closer))])
+}
+
+// repeatsBelow reports whether decoded text would make its last line a copy of the line below.
+func (around *surroundings) repeatsBelow(decoded string) bool {
+	if i := strings.LastIndexByte(decoded, '\n'); i >= 0 {
+		return strings.HasPrefix(around.below, decoded[i+1:])
+	}
+	return around.line+decoded == around.below
+}
