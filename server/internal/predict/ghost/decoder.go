@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"snek/server/internal/text"
 )
 
 const (
@@ -123,7 +121,7 @@ func (d *decoder) extend(first firstToken) (cuts []cut) {
 			// A suggestion may end inside its first line, but later lines must be whole.
 			spans := strings.Contains(decoded, "\n")
 			whole := !spans || !last && next.choices[0].symbol == newline
-			if spans && whole && endsInALoop(decoded) {
+			if spans && whole && d.surroundings.endsInRepeatedLine(decoded) {
 				return
 			}
 			if whole && ch.symbol != newline && !d.surroundings.repeatsBelow(decoded) {
@@ -139,14 +137,7 @@ func (d *decoder) extend(first firstToken) (cuts []cut) {
 			probability *= ch.probability
 		}
 	})
-	return cuts
-}
-
-// endsInALoop reports whether the last line of decoded text is a copy of the one before it.
-func endsInALoop(decoded string) bool {
-	lines := strings.Split(decoded, "\n")
-	last := len(lines) - 1
-	return last > 1 && text.NonBlankCount(lines[last]) > 0 && lines[last] == lines[last-1]
+	return slices.DeleteFunc(cuts, func(c cut) bool { return d.surroundings.startsCopyOfAbove(c.text) })
 }
 
 // subwordCuts returns the cuts between the subwords of the first token. They are likelier

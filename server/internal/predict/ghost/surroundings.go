@@ -12,10 +12,14 @@ type surroundings struct {
 	word, gap string
 	// line and rest are the cursor's line before and after it, and below is the next line that is not blank.
 	line, rest, below string
-	following         symbol
-	style             text.Indent
+	// above holds the two nearest lines before the cursor's that are not blank, the nearest first.
+	above     [2]string
+	following symbol
+	style     text.Indent
 	// dedented is set when the user has just taken out indentation here.
 	dedented bool
+	// wholeFile is set when the window reaches back to the file's start, so that every open bracket is known.
+	wholeFile bool
 }
 
 // surroundingsBytes is how much text is examined on each side of the cursor.
@@ -23,7 +27,7 @@ const surroundingsBytes = 2 << 10
 
 func surroundingsOf(w window, style text.Indent) surroundings {
 	before, after := w.before[max(0, len(w.before)-surroundingsBytes):], w.after[:min(len(w.after), surroundingsBytes)]
-	around := surroundings{line: before[strings.LastIndexByte(before, '\n')+1:], style: style}
+	around := surroundings{line: before[strings.LastIndexByte(before, '\n')+1:], style: style, wholeFile: w.start == 0}
 	start := trimLastWord(around.line)
 	around.word, around.gap = around.line[len(start):], start[len(strings.TrimRight(start, " \t")):]
 	around.rest, after, _ = strings.Cut(after, "\n")
@@ -32,6 +36,12 @@ func surroundingsOf(w window, style text.Indent) surroundings {
 		if around.below = strings.TrimRight(line, " \t\n"); around.below != "" {
 			break
 		}
+	}
+	earlier := before[:len(before)-len(around.line)]
+	for i := range around.above {
+		earlier = strings.TrimRight(earlier, " \t\n")
+		start := strings.LastIndexByte(earlier, '\n') + 1
+		earlier, around.above[i] = earlier[:start], earlier[start:]
 	}
 	return around
 }
@@ -80,7 +90,7 @@ func (around *surroundings) stopsBefore(c *corpus, s symbol, start int) bool {
 	switch {
 	case s == newline:
 		return around.rest != ""
-	case isCloser(s) && s != open.closer && open.closer != boundary:
+	case isCloser(s) && s != open.closer && (open.closer != boundary || around.wholeFile && c.column == 0):
 		return true
 	case ownBracket:
 		return false
@@ -95,12 +105,4 @@ func (around *surroundings) stopsBefore(c *corpus, s symbol, start int) bool {
 
 func openerOf(closer symbol) string {
 	return string("([{"[strings.IndexByte(")]}", byte(closer))])
-}
-
-// repeatsBelow reports whether decoded text would make its last line a copy of the line below.
-func (around *surroundings) repeatsBelow(decoded string) bool {
-	if i := strings.LastIndexByte(decoded, '\n'); i >= 0 {
-		return strings.HasPrefix(around.below, decoded[i+1:])
-	}
-	return around.line+decoded == around.below
 }
