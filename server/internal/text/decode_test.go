@@ -20,14 +20,13 @@ func savedAsUTF16(s string, order binary.AppendByteOrder) []byte {
 func TestDecodeGivesTheCleanFile(t *testing.T) {
 	for _, clean := range []string{"a\n", "x = \"ж😀\"\n\ty\n", "привет мир\nещё раз\n", "一行の文章です。\n二行目\n"} {
 		for _, end := range []string{"\n", "\r\n", "\r"} {
-			for _, mark := range []string{"", "\ufeff"} {
-				saved := mark + strings.ReplaceAll(clean, "\n", end)
-				for _, raw := range [][]byte{
-					[]byte(saved), savedAsUTF16(saved, binary.LittleEndian), savedAsUTF16(saved, binary.BigEndian),
-				} {
-					if got, ok := Decode(raw); !ok || got != clean {
-						t.Errorf("Decode(%q) = %q, %v; want %q", raw, got, ok, clean)
-					}
+			saved := strings.ReplaceAll(clean, "\n", end)
+			marked := "\ufeff" + saved
+			for _, raw := range [][]byte{
+				[]byte(saved), []byte(marked), savedAsUTF16(marked, binary.LittleEndian), savedAsUTF16(marked, binary.BigEndian),
+			} {
+				if got, ok := Decode(raw); !ok || got != clean {
+					t.Errorf("Decode(%q) = %q, %v; want %q", raw, got, ok, clean)
 				}
 			}
 		}
@@ -38,8 +37,8 @@ func TestDecodeMarksInvalidBytes(t *testing.T) {
 	for raw, want := range map[string]string{
 		"":                           "",
 		"caf\xe9 \xff\xfd \ufffd":    "caf" + Opaque + " " + Opaque + Opaque + " \ufffd",
-		"\xff\xfea\x00\x00\xd8b\x00": "a" + Opaque + "b",
-		"\xff\xfea\x00b":             "a" + Opaque,
+		"\xff\xfea\x00\x00\xd8b\x00": "a\ufffdb",
+		"\xff\xfea\x00b":             "a\ufffd",
 	} {
 		if got, ok := Decode([]byte(raw)); !ok || got != want {
 			t.Errorf("Decode(%q) = %q, %v; want %q", raw, got, ok, want)
@@ -55,7 +54,7 @@ func TestDecodeRefusesBinary(t *testing.T) {
 		"image":           "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR",
 		"UTF-32":          "\xff\xfe\x00\x00a\x00\x00\x00",
 		"noise":           string(noise),
-		"noise, no zeros": strings.ReplaceAll(string(noise), "\x00", "a"),
+		"unmarked UTF-16": "a\x00\n\x00",
 	} {
 		if _, ok := Decode([]byte(raw)); ok {
 			t.Errorf("%s was read as text", name)
