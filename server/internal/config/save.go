@@ -34,7 +34,11 @@ func save(path string, assignments []Assignment) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	raw, err := ReadFile(path)
+	var raw json.RawMessage
+	source, err := jsonfile.ReadText(path, maxLayerSize)
+	if err == nil {
+		err = jsonfile.Parse(source, &raw)
+	}
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, jsonfile.ErrEmpty) {
 		raw, err = json.RawMessage("{}"), nil
 	}
@@ -46,7 +50,7 @@ func save(path string, assignments []Assignment) error {
 	if err != nil {
 		return err
 	}
-	content, err := jsonfile.Format(raw)
+	content, err := jsonfile.Update(source, raw)
 	if err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o755)); err != nil {
 		return err
 	}

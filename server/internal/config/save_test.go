@@ -15,7 +15,8 @@ func TestSaveKeepsEverythingElse(t *testing.T) {
 		"":     fresh,
 		"null": fresh,
 		"\uFEFF{\"z\": 1.50,\r\n\"Model\": {\"api_key\": \"<k>\", \"MODEL_NAME\": \"old\"}}": `{"z":1.50,"Model":{"api_key":"<k>","MODEL_NAME":"m"},"provider":"local"}`,
-		`{"a":1,}`:      `{"a":1,}`,
+		`{"a":1,,}`: `{"a":1,,}`,
+		`{/*mine*/"model":{"model_name":"old"/*why*/},}`: `{/*mine*/"model":{"model_name":"m"/*why*/},"provider":"local",}`,
 		`{"model":"x"}`: `{"model":"x"}`,
 	} {
 		home := t.TempDir()

@@ -27,7 +27,7 @@ func read(t *testing.T, content string) (got sample, err error) {
 
 func TestReadTakesFilesAsPeopleSaveThem(t *testing.T) {
 	const clean = "{\r\n\"name\": \"x\"}\r\n"
-	for _, content := range []string{clean, "\ufeff" + clean, "\xff\xfe" + strings.Join(strings.Split(clean, ""), "\x00") + "\x00"} {
+	for _, content := range []string{clean, "// a\n{/* b */ \"name\": \"x\", \"c\": [\"//\",],} // d", "\ufeff" + clean, "\xff\xfe" + strings.Join(strings.Split(clean, ""), "\x00") + "\x00"} {
 		if got, err := read(t, content); err != nil || got.Name != "x" {
 			t.Errorf("%q gave %v, %v", content, got, err)
 		}
@@ -38,8 +38,12 @@ func TestReadSaysWhereAndWhy(t *testing.T) {
 	for content, want := range map[string]string{
 		"{\r\n \"ж\" 1}":             "line 2, column 6: invalid character '1'",
 		"{\"a\":\n":                  "line 1, column 6: the JSON ends too early",
-		"{\"a\": 1,\n}":              "line 1, column 8: JSON allows no comma",
-		"{\n// note\n}":              "line 2, column 1: JSON allows no comments",
+		"/* ж */ {\"a\": 1,,\n}":     "line 1, column 17: invalid character ','",
+		"{\n# note\n}":               "line 2, column 1: a comment starts with //",
+		"{\"a\": secret}":            "line 1, column 7: not a JSON value",
+		"{} /* open":                 "the JSON ends too early",
+		"// only a note":             "empty",
+		"/* ж */ {\"name\": 7}":      "line 1, column 18: name cannot be this number",
 		"{“a”: 1}":                   "line 1, column 2: JSON needs straight",
 		"{\u00a0}":                   "line 1, column 2: invalid character U+00A0",
 		"{\"name\": \"caf\xe9\"}":    "line 1, column 14: not valid UTF-8",
@@ -77,7 +81,7 @@ func FuzzParse(f *testing.F) {
 	f.Add("{\"name\": \"ж\",\n}")
 	f.Fuzz(func(t *testing.T, source string) {
 		switch err := Parse(source, new(sample)); {
-		case err == nil && !json.Valid([]byte(source)):
+		case err == nil && !json.Valid([]byte(source)) && !strings.ContainsAny(source, "/,"):
 			t.Error("broken JSON was accepted")
 		case err != nil && !errors.Is(err, ErrEmpty) && !strings.HasPrefix(err.Error(), "line "):
 			t.Errorf("no position in %v", err)

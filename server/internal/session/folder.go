@@ -88,12 +88,11 @@ func (f Folder) read(name string, doc document) (string, error) {
 		err = decode(source, doc)
 	}
 	switch {
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, jsonfile.ErrEmpty):
-		return "", nil
-	case err != nil:
+	case err == nil, errors.Is(err, fs.ErrNotExist), errors.Is(err, jsonfile.ErrEmpty):
+		return source, nil
+	default:
 		return "", fault(name, err)
 	}
-	return source, nil
 }
 
 // ids lists the sessions: the folders that hold a session.json.

@@ -61,20 +61,20 @@ func (f Folder) write(name string, content []byte) error {
 	return renameio.WriteFile(actual, content, mode&0o666, renameio.WithTempDir(dir))
 }
 
-// A draft is a file that is being changed, with every member that it had.
+// A draft is a file that is being changed, with every member and comment that it had.
 type draft struct {
-	name string
+	name, source string
 	jsonfile.Object
 }
 
 // edit reads a file, which may be missing, into doc and a draft. It refuses one that a write would harm.
 func (f Folder) edit(name string, doc document) (*draft, error) {
-	d := &draft{name: name}
 	source, err := f.read(name, doc)
-	if err == nil && source != "" {
+	d := &draft{name: name, source: source}
+	if err == nil {
 		err = jsonfile.Parse(source, &d.Object)
 	}
-	if err != nil {
+	if err != nil && !errors.Is(err, jsonfile.ErrEmpty) {
 		return nil, fmt.Errorf("%w; nothing was changed", err)
 	}
 	d.Set("schema", schemaVersion)
@@ -82,7 +82,7 @@ func (f Folder) edit(name string, doc document) (*draft, error) {
 }
 
 func (f Folder) save(d *draft) error {
-	content, err := jsonfile.Format(d.Object)
+	content, err := jsonfile.Update(d.source, d.Object)
 	if err != nil {
 		return err
 	}
