@@ -146,16 +146,18 @@ func TestANewExclusionWithdrawsAPin(t *testing.T) {
 	}
 }
 
-func TestBrokenSettingsKeepTheLastGoodOnes(t *testing.T) {
+func TestBrokenSettingsAreReportedUntilMended(t *testing.T) {
 	p := newProject(t)
 	p.Run("init")
 	e := p.connect()
 	p.replace(".snek/config.json", `{"schema":1,"model":{"max_tokens":9}}`)
 	e.wantSent(`"max_tokens":9,`)
-	p.replace(".snek/config.json", `{"model":{"max_tokens":5},}`)
-	e.wantNotice("config.json: line 1, column 26")
+	p.replace(".snek/config.json", `{"model":{"max_tokens":5},,}`)
+	e.wantNotice("config.json: line 1, column 27")
+	e.wantNotice("no model is asked until this is mended")
+	p.replace(".snek/config.json", `{"model":{"max_tokens":5},} // mended`)
 	e.doc.Type("x")
-	e.wantSent(`"max_tokens":9,`)
+	e.wantSent(`"max_tokens":5,`)
 }
 
 // secondEndpoint starts a model that answers "2". It moves the user's own endpoint from the
@@ -240,8 +242,9 @@ func TestSettingsBehindALinkWaitForTrust(t *testing.T) {
 	harness.Check(t, os.Symlink("../elsewhere", p.Path(".snek")))
 	e := p.connect()
 	e.wantNotice(".snek: a symbolic link")
+	e.wantNotice("no model is asked")
 	p.refused("snek trust", "chat", "add", "x")
-	if written, _ := os.ReadDir(p.Path("../elsewhere")); len(written) != 1 || strings.Contains(e.request(), `"max_tokens":9,`) {
+	if written, _ := os.ReadDir(p.Path("../elsewhere")); len(written) != 1 {
 		t.Errorf("the link was followed; it leads to %v", written)
 	}
 	p.Run("trust")

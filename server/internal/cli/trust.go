@@ -17,8 +17,8 @@ func (a *app) trustCommand() *cobra.Command {
 	var revoke bool
 	cmd := &cobra.Command{
 		Use: "trust", Short: "Let this workspace's .snek folder choose where your code is sent", Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
-		Long: "Let this workspace's .snek folder set endpoints, key variables and commands, lift exclusions, and name files\n" +
-			"outside the workspace. Read the folder first: trust also covers whatever a later checkout brings.",
+		Long: "Let this workspace's .snek folder set endpoints, models, key variables and commands, raise budgets, lift exclusions,\n" +
+			"and name files outside the workspace. Read the folder first: trust also covers whatever a later checkout brings.",
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			folder, err := a.folder()
 			if err != nil {

@@ -20,6 +20,7 @@ const (
 	maxQuoted   = 60
 
 	editorSource = "editor options"
+	trustAdvice  = "is ignored until you run `snek trust` in this workspace"
 )
 
 // A layer is what one source validly sets.
@@ -30,6 +31,8 @@ type layer struct {
 	problems []Problem
 	// lostURL and lostProvider record that the user seems to have named one here, but it was unusable.
 	lostURL, lostProvider bool
+	// unclear is the first problem that may hide a privacy setting.
+	unclear string
 }
 
 type assignment struct {
@@ -53,7 +56,7 @@ func fileLayer(read func(string) (json.RawMessage, error), path string, trusted 
 		l.readDocument(raw)
 	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, jsonfile.ErrEmpty):
 	case raw != nil:
-		l.report("%v; the last good settings apply", err)
+		l.reportUnclear(err.Error())
 		l.readDocument(raw)
 	default:
 		l.fail(err.Error())
@@ -124,7 +127,7 @@ func (l *layer) readMember(path string, raw json.RawMessage) {
 	case f.isBlock():
 		if !l.readBlock(path+".", raw) {
 			l.lostURL = l.lostURL || holdsURL(raw)
-			l.report("%s must be an object, with settings such as %s", path, nearestMember(f).path)
+			l.reportAbout(isPrivacy(path) || namesPrivacy.Match(raw), "%s must be an object, with settings such as %s", path, nearestMember(f).path)
 		}
 	default:
 		var value any
@@ -146,35 +149,37 @@ func (l *layer) checkSchema(raw json.RawMessage) {
 func (l *layer) unknown(path string, raw json.RawMessage) {
 	l.lostURL = l.lostURL || holdsURL(raw)
 	if len(l.problems) > maxProblems {
+		// Looking for each key's nearest setting would take long, so any of them may be about privacy.
+		l.reportUnclear("there are too many unknown settings")
 		return
 	}
 	path = path[:min(len(path), maxQuoted)]
 	meant := nearest(path)
-	if unlikeness(lastName(path), lastName(meant.path)) < 0.5 {
+	isClose := unlikeness(lastName(path), lastName(meant.path)) < 0.5
+	if isClose {
 		l.lose(meant)
 	}
-	l.report("unknown setting %q: did you mean %q?", path, meant.path)
+	l.reportAbout(isPrivacy(path) || isClose && isPrivacy(meant.path) || namesPrivacy.Match(raw), "unknown setting %q: did you mean %q?", path, meant.path)
 }
 
 func holdsURL(raw json.RawMessage) bool { return bytes.Contains(raw, []byte("://")) }
 
 // set records a value for f, which the source calls name.
 func (l *layer) set(f field, name string, value any) {
-	const advice = "is ignored until you run `snek trust` in this workspace"
 	if !l.trusted && f.tag.Get("trust") == "needed" {
-		l.report("%s %s", name, advice)
+		l.report("%s %s", name, trustAdvice)
 		return
 	}
 	value, err := f.check(value)
 	if err != nil {
 		l.lose(f)
-		l.report("%s %v", name, err)
+		l.reportAbout(isPrivacy(f.path), "%s %v", name, err)
 		return
 	}
 	if patterns, ok := value.([]string); ok && !l.trusted && f.tag.Get("trust") == "to negate" {
 		kept := slices.DeleteFunc(patterns, func(pattern string) bool { return strings.HasPrefix(pattern, "!") })
 		if value = kept; len(kept) < len(patterns) {
-			l.report(`a pattern in %s that starts with "!" %s`, name, advice)
+			l.report(`a pattern in %s that starts with "!" %s`, name, trustAdvice)
 		}
 	}
 	l.values = append(l.values, assignment{f, value})
@@ -193,18 +198,4 @@ func (l *layer) text(path string) (string, bool) {
 		}
 	}
 	return "", false
-}
-
-func (l *layer) report(format string, args ...any) {
-	switch {
-	case len(l.problems) < maxProblems:
-		l.problems = append(l.problems, Problem{Source: l.source, Message: fmt.Sprintf(format, args...)})
-	case len(l.problems) == maxProblems:
-		l.problems = append(l.problems, Problem{Source: l.source, Message: "further problems are not listed"})
-	}
-}
-
-func (l *layer) fail(message string) {
-	l.lostURL = true
-	l.problems = append(l.problems, Problem{Source: l.source, Message: message, Broken: true})
 }

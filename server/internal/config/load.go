@@ -1,8 +1,10 @@
 package config
 
 import (
+	"cmp"
 	"encoding/json"
 	"path/filepath"
+	"slices"
 )
 
 // Sources says where one editor's settings come from. Any field may be empty.
@@ -10,7 +12,7 @@ type Sources struct {
 	// Env is the editor's environment, which also locates the user's file.
 	Env       map[string]string
 	Workspace string
-	// Trusted lets the workspace's file set endpoints and keys, and lift exclusions.
+	// Trusted lets the workspace's file set endpoints, models and keys, raise budgets and lift exclusions.
 	Trusted bool
 	// Editor is the JSON object of the editor's own options.
 	Editor json.RawMessage
@@ -46,7 +48,8 @@ func Defaults() Settings {
 
 // Load merges the defaults, the user's file, the workspace's file, the
 // environment and the editor's options, later ones winning. The settings are
-// always usable: one that has a Problem keeps its earlier value.
+// always usable: one that has a Problem keeps its earlier value. A Problem that
+// may hide a privacy setting also sets Privacy.Unclear.
 func Load(from Sources) (Settings, []Problem) {
 	if from.Read == nil {
 		from.Read = ReadFile
@@ -60,19 +63,30 @@ func Load(from Sources) (Settings, []Problem) {
 	}
 	layers = append(layers, envLayer(from.Env), editorLayer(from.Editor))
 
+	for i, l := range layers {
+		if !l.trusted {
+			own, _ := merge(slices.Concat(layers[:i], layers[i+1:]), from.Env)
+			l.dropRaisedBudgets(&own)
+		}
+	}
+	return merge(layers, from.Env)
+}
+
+func merge(layers []*layer, env map[string]string) (Settings, []Problem) {
 	settings := Defaults()
 	var problems []Problem
 	for _, l := range layers {
+		problems = append(problems, l.problems...)
+		settings.Privacy.Unclear = cmp.Or(settings.Privacy.Unclear, l.unclear)
 		for _, a := range l.values {
 			if _, latch := a.field.tag.Lookup("latch"); latch && a.value == false && a.field.in(&settings).Bool() {
-				l.report("%s stays on, since an earlier layer of settings turned it on", a.field.path)
+				problems = append(problems, Problem{Source: l.source, Message: a.field.path + " stays on, since an earlier layer of settings turned it on"})
 				continue
 			}
 			a.field.store(&settings, a.value)
 		}
-		problems = append(problems, l.problems...)
 	}
-	problems = append(problems, settle(&settings, layers, from.Env)...)
+	problems = append(problems, settle(&settings, layers, env)...)
 	return settings, problems
 }
 

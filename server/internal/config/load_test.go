@@ -72,6 +72,7 @@ func TestLaterLayersWinAndListsAddUp(t *testing.T) {
 	got, problems := setup{
 		user:      `{"model":{"model_name":"user","max_tokens":1,"format":"a","temperature":0.5},"privacy":{"exclude":["a"]}}`,
 		workspace: "\ufeff" + `{"Model":{"model_name":"workspace","max_tokens":2,"format":"b"},"privacy":{"exclude":"b"},"privacy":{"exclude":["c"]}}`,
+		trusted:   true,
 		env:       vars{"SNEK_PROVIDER": " FIM", "SNEK_MODEL": "env", "SNEK_FORMAT": "Qwen", "SNEK_LOG_LEVEL": "DEBUG", "SNEK_IDLE_TIMEOUT_MS": "250"},
 		editor:    `{"model.model_name":"Editor","privacy":{"exclude":["d"]}}`,
 	}.load(t)
@@ -119,7 +120,7 @@ func TestABadSettingIsNamedAndKeepsItsEarlierValue(t *testing.T) {
 	}) {
 		got, problems := setup{user: user, editor: editor}.load(t)
 		checkProblems(t, problems, problem)
-		if !reflect.DeepEqual(got, want) {
+		if got.Privacy.Unclear = ""; !reflect.DeepEqual(got, want) {
 			t.Errorf("%s gave %+v", editor, got)
 		}
 	}
@@ -142,7 +143,7 @@ func TestABrokenFileIsSkippedWhole(t *testing.T) {
 
 func TestReportsAreBounded(t *testing.T) {
 	_, problems := setup{workspace: "{" + strings.Repeat(`"`+strings.Repeat("x", 999)+`":1,`, 200) + `"y":1}`}.load(t)
-	if len(problems) != maxProblems+1 || len(problems[0].Message) > 200 {
+	if len(problems) != maxProblems+2 || len(problems[0].Message) > 200 {
 		t.Errorf("%d problems, the first %q", len(problems), problems[0])
 	}
 }

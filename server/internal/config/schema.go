@@ -27,6 +27,9 @@ var fields = fieldsOf(reflect.TypeFor[Settings](), "", nil)
 func fieldsOf(block reflect.Type, prefix string, index []int) []field {
 	var all []field
 	for member := range block.Fields() {
+		if member.Tag.Get("json") == "-" {
+			continue
+		}
 		f := field{path: prefix + member.Tag.Get("json"), index: slices.Concat(index, member.Index), typ: member.Type, tag: member.Tag}
 		all = append(all, f)
 		if f.isBlock() {

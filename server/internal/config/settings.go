@@ -9,8 +9,11 @@ package config
 //	min, max  a number's range
 //	form      a string's entry in forms
 //	env       its variable; in edit.model, SNEK_EDIT_ replaces SNEK_
-//	trust     "needed" when an untrusted workspace may not set it, and
-//	          "to negate" when it may only not add negated patterns
+//	trust     "needed" when an untrusted workspace may not set it; "to negate"
+//	          when it may not add negated patterns; "to lower" when it may only
+//	          raise a whole number. It may only lower every other whole number.
+//	auto      present when a number's min leaves the choice to snek: the most
+//	          frugal value that snek then chooses
 //	latch     present when no layer may turn off what another turned on
 type Settings struct {
 	// Provider makes ghost text. Load moves a next-edit provider named here to Edit.
@@ -28,13 +31,13 @@ type Model struct {
 	// BaseURL includes its /v1. Empty means the provider's own default.
 	BaseURL string `json:"base_url" form:"url" env:"SNEK_API_BASE_URL" trust:"needed"`
 	// Name is empty to take the server's only model.
-	Name string `json:"model_name" env:"SNEK_MODEL"`
+	Name string `json:"model_name" env:"SNEK_MODEL" trust:"needed"`
 	// APIKey is, once merged, the key that was set for BaseURL, or empty.
 	APIKey string `json:"api_key" env:"SNEK_API_KEY" trust:"needed"`
 	// APIKeyEnv names the editor's environment variable that holds the key.
 	APIKeyEnv string `json:"api_key_env" form:"variable" trust:"needed"`
 	// MaxTokens caps the reply; 0 leaves it to the provider.
-	MaxTokens   int     `json:"max_tokens" min:"0" max:"1000000"`
+	MaxTokens   int     `json:"max_tokens" min:"0" max:"1000000" auto:"256"`
 	Temperature float64 `json:"temperature" min:"0" max:"2"`
 	// ContextTokens is the budget for the whole prompt.
 	ContextTokens int `json:"context_tokens" default:"2000" min:"64" max:"1000000"`
@@ -63,7 +66,7 @@ type Completion struct {
 	// MaxLines is the longest suggestion.
 	MaxLines int `json:"max_lines" default:"12" min:"1" max:"1000"`
 	// DebounceMS is the wait between a key and a model request; -1 adapts it.
-	DebounceMS int `json:"debounce_ms" default:"-1" min:"-1" max:"60000"`
+	DebounceMS int `json:"debounce_ms" default:"-1" min:"-1" max:"60000" auto:"300" trust:"to lower"`
 }
 
 // Privacy says what may be collected and where it may go.
@@ -78,6 +81,9 @@ type Privacy struct {
 	LocalOnly bool `json:"local_only" latch:""`
 	// ShareTerminal lets terminal output into prompts.
 	ShareTerminal bool `json:"share_terminal" trust:"needed"`
+	// Unclear is no setting. It says why the user's privacy settings are not all known,
+	// or is empty. While it is set, no model may be given any text.
+	Unclear string `json:"-"`
 }
 
 // LSP holds the server's own settings.

@@ -142,6 +142,9 @@ func (f Folder) add(name string, maxTokens int) (Info, error) {
 			return Info{}, err
 		}
 	}
+	if err := f.allowMaxTokens(id, maxTokens); err != nil {
+		return Info{}, err
+	}
 	if err := f.save(session); err != nil {
 		return Info{}, err
 	}

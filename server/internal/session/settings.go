@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"os"
 
 	"snek/server/endpoint"
 	"snek/server/internal/config"
@@ -47,7 +48,7 @@ func (s *SettingsFiles) read(f Folder, path string) (raw json.RawMessage, err er
 	}
 	if err == nil {
 		raw, err = config.ReadFile(path)
-	} else if _, whole := f.resolve(""); whole != nil {
+	} else if _, missing := os.Lstat(path); missing != nil {
 		err = fs.ErrNotExist // The snapshot reports that the folder is not followed.
 	}
 	old, known := s.byPath[path]

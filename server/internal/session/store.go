@@ -111,6 +111,10 @@ func (s *Store) loadSession(f Folder, next *Snapshot) {
 		next.report(fault(name, errSessionMissing))
 	}
 	next.Name, next.Version, next.MaxTokens = cmp.Or(s.session.doc.Name, next.ID), int(s.session.doc.Version), s.session.doc.maxTokens()
+	if !f.allowsMaxTokens(next.ID, next.MaxTokens) {
+		next.MaxTokens = DefaultMaxTokens
+		next.report(fault(sessionFile(next.ID, sessionName), errRaisedLimit))
+	}
 }
 
 func (s *Store) loadChat(f Folder, next *Snapshot) {

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -24,10 +25,12 @@ func (f Folder) trustFile() string {
 	return filepath.Join(state, "trusted", hex.EncodeToString(sum[:]))
 }
 
-// Trust lets the workspace's .snek folder set endpoints and commands, lift exclusions and name outside files.
-func (f Folder) Trust() error {
-	file := f.trustFile()
-	if file == "" {
+// Trust lets the workspace's .snek folder set endpoints, models and commands, raise budgets,
+// lift exclusions and name outside files.
+func (f Folder) Trust() error { return f.recordTrust(f.trustFile()) }
+
+func (f Folder) recordTrust(file string) error {
+	if !filepath.IsAbs(file) {
 		return errors.New("there is no folder to record trust in: set XDG_STATE_HOME")
 	}
 	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
@@ -42,4 +45,26 @@ func (f Folder) Distrust() error {
 		return err
 	}
 	return nil
+}
+
+var errRaisedLimit = fmt.Errorf("limits.max_tokens above %d is ignored until you run `snek trust` in this workspace", DefaultMaxTokens)
+
+// limitFile exists if the user, and not the repository, gave a session this limit.
+func (f Folder) limitFile(id string, maxTokens int) string {
+	return fmt.Sprintf("%s.%s.%d", f.trustFile(), id, maxTokens)
+}
+
+func (f Folder) allowMaxTokens(id string, maxTokens int) error {
+	if maxTokens <= DefaultMaxTokens {
+		return nil
+	}
+	return f.recordTrust(f.limitFile(id, maxTokens))
+}
+
+func (f Folder) allowsMaxTokens(id string, maxTokens int) bool {
+	if f.trusted || maxTokens <= DefaultMaxTokens {
+		return true
+	}
+	_, err := os.Stat(f.limitFile(id, maxTokens))
+	return err == nil
 }
