@@ -79,6 +79,8 @@ type File struct {
 	// Version is the editor's number for this text; 0 when it was read from disk.
 	Version int
 	Doc     Doc
+	// Indent is the editor's setting for this file, or zero when it gave none.
+	Indent IndentSetting
 }
 
 // A Change is one minimal edit that turned Before into After.

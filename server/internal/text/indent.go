@@ -12,6 +12,30 @@ type Indent struct {
 	Width int
 }
 
+// An IndentSetting is how an editor indents a file, as LSP's FormattingOptions give it.
+type IndentSetting struct {
+	InsertSpaces bool `json:"insertSpaces"`
+	TabSize      int  `json:"tabSize"`
+	// Default marks a setting that neither the user nor the file type chose. The file's own style outranks it.
+	Default bool `json:"default"`
+}
+
+// maxIndentWidth bounds the width that is taken from an editor.
+const maxIndentWidth = 16
+
+// IndentAt returns the style for new lines at offset. The editor's setting chooses between tabs and
+// spaces, and the lines nearby give the width if they use spaces too.
+func (f File) IndentAt(offset int) Indent {
+	near, setting := f.Doc.IndentNear(offset), f.Indent
+	switch {
+	case setting.TabSize <= 0, setting.Default && near != Indent{}, setting.InsertSpaces && near.Width > 0:
+		return near
+	case setting.InsertSpaces:
+		return Indent{Width: min(setting.TabSize, maxIndentWidth)}
+	}
+	return Indent{Tabs: true}
+}
+
 // Indentation returns the spaces and tabs that start line.
 func Indentation(line string) string {
 	n := 0

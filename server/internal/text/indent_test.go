@@ -23,3 +23,26 @@ func TestIndentNear(t *testing.T) {
 		}
 	}
 }
+
+func TestTheEditorsSettingChoosesTabsOrSpaces(t *testing.T) {
+	tabs, spaces := text.IndentSetting{TabSize: 8}, text.IndentSetting{InsertSpaces: true, TabSize: 4}
+	for _, c := range []struct {
+		source  string
+		setting text.IndentSetting
+		want    text.Indent
+	}{
+		{"all:", tabs, text.Indent{Tabs: true}},
+		{"FILES = a \\\n    b\nall:", tabs, text.Indent{Tabs: true}},
+		{"a {\n\tb\n}", spaces, text.Indent{Width: 4}},
+		{"a:\n  b", spaces, text.Indent{Width: 2}},
+		{"a:\n  b", text.IndentSetting{}, text.Indent{Width: 2}},
+		{"a:\n  b", text.IndentSetting{TabSize: 8, Default: true}, text.Indent{Width: 2}},
+		{"a:", text.IndentSetting{TabSize: 8, Default: true}, text.Indent{Tabs: true}},
+		{"a:", text.IndentSetting{InsertSpaces: true, TabSize: 1 << 30}, text.Indent{Width: 16}},
+	} {
+		file := text.File{Doc: text.New(c.source), Indent: c.setting}
+		if got := file.IndentAt(len(c.source)); got != c.want {
+			t.Errorf("%q with %+v: got %+v, want %+v", c.source, c.setting, got, c.want)
+		}
+	}
+}

@@ -69,7 +69,7 @@ func (p *Predictor) Predict(ctx context.Context, req predict.Request, _ func(pre
 		return predict.Prediction{}, err
 	}
 	w := windowOf(req)
-	around := surroundingsOf(w, req.File.Doc.IndentNear(req.Cursor))
+	around := surroundingsOf(w, req.File.IndentAt(req.Cursor))
 	if wordLength(w.after[:min(len(w.after), maxWord)]) > 0 || len(around.word) > maxWord {
 		return predict.Prediction{}, nil
 	}
