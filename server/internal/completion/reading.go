@@ -25,7 +25,7 @@ type reading struct {
 func (p Provider) read(req predict.Request, question Question, early func(predict.Prediction)) *reading {
 	return &reading{req: req, early: early, site: trim.Site{
 		Before: question.Parts.Before, After: question.Parts.After,
-		Language: req.File.Language, Indent: req.File.Doc.IndentNear(req.Cursor),
+		Language: req.File.Language, Indent: req.File.IndentAt(req.Cursor),
 		MaxLines: cmp.Or(max(p.Completion.MaxLines, 0), defaultMaxLines),
 		Stops:    question.Stops, Chat: len(question.Call.Body.Messages) > 0,
 	}}
@@ -61,7 +61,7 @@ func (r *reading) draft(soFar string) {
 func (r *reading) finish(reply model.Reply, confidence float64) predict.Prediction {
 	end := trim.Finished
 	if reply.Cut {
-		end = trim.Open
+		end = trim.Cut
 	}
 	insert, _ := r.site.Clean(reply.Text, end)
 	if !strings.HasPrefix(insert, r.shown) {

@@ -28,9 +28,11 @@ type Site struct {
 type End int
 
 const (
-	// Open means that more may come, or that the reply was cut off. Only lines that
-	// no continuation could change are kept, so each result extends the one before.
+	// Open means that more may come. Only lines that no continuation could
+	// change are kept, so each result extends the one before.
 	Open End = iota
+	// Cut means that a limit ended the reply, so that only its whole lines count.
+	Cut
 	// Finished means that the model ended the reply itself.
 	Finished
 )
@@ -39,7 +41,7 @@ const (
 func (s Site) Clean(reply string, end End) (insert string, enough bool) {
 	d := draft{text: strings.ReplaceAll(strings.TrimPrefix(reply, "\uFEFF"), "\r\n", "\n"), whole: end == Finished}
 	if s.Chat {
-		d.skipThoughts()
+		d.text = s.afterReasoning(d.text, end)
 	}
 	if at := prompt.IndexToken(d.text, s.Stops); at >= 0 {
 		d.endAt(at)
@@ -57,7 +59,7 @@ func (s Site) Clean(reply string, end End) (insert string, enough bool) {
 	} else {
 		insert, enough = s.block(d)
 	}
-	if isBlank(insert) {
+	if insert = s.beforeOpenLiteral(insert); isBlank(insert) {
 		insert = ""
 	}
 	return prompt.Unescape(insert), enough || looping || d.whole

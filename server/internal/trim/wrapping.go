@@ -4,14 +4,6 @@ import "strings"
 
 const fence = "```"
 
-// skipThoughts drops the reasoning that some chat models put before their answer.
-func (d *draft) skipThoughts() {
-	if thoughts, ok := strings.CutPrefix(strings.TrimLeft(d.text, " \n"), "<think>"); ok {
-		_, answer, _ := strings.Cut(thoughts, "</think>")
-		d.text = strings.TrimLeft(answer, "\n")
-	}
-}
-
 // unfence keeps what is inside a code fence, and nothing after a closing one.
 func (s Site) unfence(d *draft) {
 	body := strings.TrimLeft(d.text, " \n")

@@ -123,7 +123,7 @@ func ghostText(file text.File, cursor int, d decoding) string {
 	}
 	end := trim.Finished
 	if d.cut {
-		end = trim.Open
+		end = trim.Cut
 	}
 	insert, _ := site.Clean(d.said, end)
 	return insert
