@@ -6,7 +6,6 @@ local failure = require("snek.failure")
 local keys = require("snek.keys")
 local menu = require("snek.menu")
 local mirror = require("snek.mirror")
-local newline = require("snek.newline")
 local view = require("snek.view")
 
 local M = {}
@@ -88,7 +87,6 @@ function M.refresh()
   if s then
     s.drawing = applies(s) and draw.show(s) or nil
   end
-  newline.expect(s and s.drawing and s.kind == "ghost" and s.edits[1].text or nil)
   if not s or not s.drawing then
     if failure.show() then
       keys.claim("jump")

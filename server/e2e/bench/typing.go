@@ -72,7 +72,8 @@ func measureTyping(l *lab, lines int) ([]row, error) {
 	if err := box.WriteFile("typing.py", writer.statements(lines, "\n")); err != nil {
 		return nil, err
 	}
-	bare, snek, err := l.pair(box, fmt.Sprintf("+%d", lines/2), "typing.py")
+	// Python's indent script takes tens of milliseconds on Enter, with or without a plugin.
+	bare, snek, err := l.pair(box, "--cmd", "filetype indent off", fmt.Sprintf("+%d", lines/2), "typing.py")
 	if err != nil {
 		return nil, err
 	}

@@ -70,15 +70,12 @@ func TestWhatFollowsAnAcceptIsFetchedAhead(t *testing.T) {
 	editor.WantGhost("print(total)")
 }
 
-func TestEnterIntoASuggestedLineLeavesTheLastWordToTheIndentScript(t *testing.T) {
-	editor, _ := edit(t, harness.Config{}, sum, "total = a + b‸\n  print(total)")
-	editor.Command("setlocal expandtab indentexpr=(v:lnum-1)*6")
-	offerSum(t, editor)
-	editor.Press("<Tab>")
-	editor.WantScreen("total = a + b\n  print(total)")
-	editor.Press("<CR>x")
-	editor.WantText("total = a + b\n      x‸")
-	editor.Want("vim.bo.indentexpr", "(v:lnum-1)*6")
+func TestEnterIndentsAsPlainBesideADeeperSuggestedLine(t *testing.T) {
+	editor, _ := edit(t, harness.Config{Text: "def run():\n"}, "rows = load()‸\n        print(rows)")
+	editor.Type("orows = load()")
+	editor.WantScreen("        print(rows)")
+	editor.Type("\nx = 1")
+	editor.WantText("def run():\n    rows = load()\n    x = 1‸")
 }
 
 func TestFirstWholeLineShowsWhileTheModelStillWrites(t *testing.T) {
