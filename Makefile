@@ -1,4 +1,4 @@
-.PHONY: build test test-models lint demo picture bench install dist soak
+.PHONY: build test test-models lint demo picture bench fit install dist soak
 
 # Writes bin/snek and bin/snek-shim.
 build:
@@ -26,6 +26,10 @@ picture: build
 # Measures snek in a real Neovim. `make bench ARGS=-help` lists the sections and flags.
 bench: build
 	@scripts/run.sh bench $(ARGS)
+
+# Fits the predictors' weights to public repositories, and scores them on a held-out one. `make fit ARGS=-help` lists the flags.
+fit:
+	@scripts/run.sh fit $(ARGS)
 
 # Installs the programs and the plugin under PREFIX (default /usr/local), staged in DESTDIR if set.
 install: build

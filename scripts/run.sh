@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# usage: run.sh demo|bench|soak|picture [FLAG...]
+# usage: run.sh demo|bench|fit|soak|picture [FLAG...]
 # Runs a program from server/e2e with a supported Neovim.
 set -euo pipefail
 source "$(dirname "$0")/toolchain.sh"
