@@ -68,23 +68,18 @@ func (p *Predictor) Predict(ctx context.Context, req predict.Request, _ func(pre
 	if err := ctx.Err(); err != nil {
 		return predict.Prediction{}, err
 	}
-	w := windowOf(req)
-	around := surroundingsOf(w, req.File.IndentAt(req.Cursor))
-	if wordLength(w.after[:min(len(w.after), maxWord)]) > 0 || len(around.word) > maxWord {
+	d := p.decoderAt(req)
+	if d == nil {
 		return predict.Prediction{}, nil
 	}
-	d := decoders.Get().(*decoder)
 	defer decoders.Put(d)
 
 	p.mu.Lock()
-	passages := p.recent.passages()
-	run, removed := p.recent.at(req.File.URI, req.Cursor)
+	run, _ := p.recent.at(req.File.URI, req.Cursor)
 	refused := p.recent.refusedAt(req.File.URI, req.Cursor)
-	d.model = p.learner.model
 	p.mu.Unlock()
 
-	around.dedented = removed != ""
-	d.prepare(w, around, append(passages, p.searchedPassages(req, w)...))
+	around := d.surroundings
 	asked := req.Manual || req.Alternative > 0
 	sug := d.suggest(req.Alternative, asked, refused)
 	t := &pendingPrediction{uri: req.File.URI, cursor: req.Cursor, steps: d.steps, firstAccept: sug.firstAccept, features: confidenceFeaturesOf(sug, around, run)}
@@ -102,6 +97,26 @@ func (p *Predictor) Predict(ctx context.Context, req predict.Request, _ func(pre
 	prediction := predict.Ghost(req, sug.text)
 	prediction.Confidence = float64(confidence)
 	return prediction, nil
+}
+
+// decoderAt returns a decoder from the pool, ready at the request's cursor, or nil where nothing is predicted.
+func (p *Predictor) decoderAt(req predict.Request) *decoder {
+	w := windowOf(req)
+	around := surroundingsOf(w, req.File.Doc.IndentNear(req.Cursor))
+	if wordLength(w.after[:min(len(w.after), maxWord)]) > 0 || len(around.word) > maxWord {
+		return nil
+	}
+	d := decoders.Get().(*decoder)
+
+	p.mu.Lock()
+	passages := p.recent.passages()
+	_, removed := p.recent.at(req.File.URI, req.Cursor)
+	d.model = p.learner.model
+	p.mu.Unlock()
+
+	around.dedented = removed != ""
+	d.prepare(w, around, append(passages, p.searchedPassages(req, w)...))
+	return d
 }
 
 func (d *decoder) prepare(w window, around surroundings, passages []passage) {

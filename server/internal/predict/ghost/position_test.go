@@ -1,0 +1,29 @@
+package ghost
+
+import (
+	"testing"
+
+	"snek/server/internal/syntax"
+)
+
+func TestContinuations(t *testing.T) {
+	e := open(t, numbered("\tv%[1]d, err := load%[1]d()\n\tif err != nil {\n\t\treturn nil, err\n\t}\n", 6)+"\tw, err := save()\n\tif e‸\n")
+	e.File.Path = "main.go"
+	pos := e.At(e.Request)
+	defer pos.Close()
+	for _, c := range []struct{ lead, want string }{
+		{"rr != n", "il"}, {"", "rr"}, {"r", "r"}, {"rr", " !"}, {"rr ", "!"}, {"rr != nil {", "\n"},
+		{"rr != nil {\n", "\t\treturn"}, {"rr != nil {\n\t", "\treturn"},
+	} {
+		next, total := pos.Next(c.lead), float32(0)
+		for _, continuation := range next {
+			total += continuation.Probability
+		}
+		if len(next) == 0 || next[0].Text != c.want || next[0].Probability < 0.5 || total > 1.001 {
+			t.Errorf("after %q got %v, want %q first", c.lead, next, c.want)
+		}
+	}
+	if code, quoted := pos.KindAfter("rr"), pos.KindAfter(`rr == "a`); code != syntax.Code || quoted != syntax.String {
+		t.Errorf("got the kinds %v and %v", code, quoted)
+	}
+}
