@@ -8,22 +8,22 @@ import (
 )
 
 // choices returns the ghost texts to cycle through.
-func (o Suggestion) choices() []string {
-	if o.alternatives == nil {
-		return []string{o.ghost}
+func (s Suggestion) choices() []string {
+	if s.alternatives == nil {
+		return []string{s.ghost}
 	}
-	return o.alternatives
+	return s.alternatives
 }
 
 // cycle shows another ghost text. Going past the last asks for a new one.
-func (t *turn) cycle(event Event) {
-	if t.offer.Kind != GhostText {
+func (t *transition) cycle(event Event) {
+	if t.suggestion.Kind != GhostText {
 		return
 	}
-	choices := t.offer.choices()
-	at := slices.Index(choices, t.offer.ghost) + event.Step
+	choices := t.suggestion.choices()
+	at := slices.Index(choices, t.suggestion.ghost) + event.Step
 	if at >= len(choices) {
-		t.seek(Request{Kind: GhostText, Manual: true, Alternative: len(choices)}, 0)
+		t.startSearch(Request{Kind: GhostText, Manual: true, Alternative: len(choices)}, 0)
 		return
 	}
 	if at < 0 {
@@ -33,18 +33,26 @@ func (t *turn) cycle(event Event) {
 	t.deliver()
 }
 
-// addAlternative ends the quest for one. With nothing new, the cycle starts again.
-func (t *turn) addAlternative(ghost string) {
-	t.abandon(Event{})
-	choices := t.offer.choices()
+// showAlternative ends the search for an alternative. If ghost is not new, the cycle starts again from the first.
+func (t *transition) showAlternative(ghost string) {
+	t.stopSearch()
+	choices := t.suggestion.choices()
 	if !slices.Contains(choices, ghost) {
-		t.offer.alternatives = append(slices.Clip(choices), ghost)
+		t.suggestion.alternatives = append(slices.Clip(choices), ghost)
 		t.choose(ghost)
 		return
 	}
 	t.choose(choices[0])
 }
 
-func (t *turn) choose(ghost string) {
-	t.offer = t.offer.withStages([]stage.Stage{{text.Insert(t.view.Cursor, ghost)}})
+// keepAsAlternative lets the user cycle to a whole answer that was not chosen, unless it adds nothing.
+func (t *transition) keepAsAlternative(other Suggestion) {
+	shown := t.suggestion
+	if !t.jobs[other.Source].isAwaited() && shown.Kind == GhostText && !shown.extends(other) && !slices.Contains(shown.choices(), other.ghost) {
+		t.suggestion.alternatives = append(slices.Clip(shown.choices()), other.ghost)
+	}
+}
+
+func (t *transition) choose(ghost string) {
+	t.suggestion = t.suggestion.withStages([]stage.Stage{{text.Insert(t.view.Cursor, ghost)}})
 }

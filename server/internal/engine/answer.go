@@ -1,164 +1,82 @@
 package engine
 
-import (
-	"slices"
+import "snek/server/internal/predict"
 
-	"snek/server/internal/predict"
-)
-
-// A built-in prediction this confident is shown without waiting for the model.
-const sure = 0.85
-
-func (t *turn) takeAnswer(event Event) {
+// receive takes a job's answer, or a part of it. The answer of a cancelled job is ignored.
+func (t *transition) receive(event Event) {
 	switch event.ID {
-	case t.flights[Builtin].id:
+	case t.jobs[Builtin].ID:
 		if !event.Final {
 			return
 		}
-		asked := t.flights[Builtin]
-		if t.flights[Builtin] = (flight{}); asked.prefetch {
-			t.ahead = answer{asked.view, asked.quest.Kind, event.Prediction}
+		job := t.jobs[Builtin]
+		if t.jobs[Builtin] = (pendingJob{}); job.Purpose == Prefetch {
+			t.prefetched = answer{job.View, job.Request.Kind, event.Prediction}
 		} else {
-			t.takeBuiltin(event.Prediction)
+			t.receiveBuiltin(event.Prediction)
 		}
-	case t.flights[Model].id:
-		t.takeModel(event)
+	case t.jobs[Model].ID:
+		t.receiveModel(event)
 	}
 }
 
-func (t *turn) takeBuiltin(prediction predict.Prediction) {
-	if t.offer.Source == Builtin && t.offer.Kind == GhostText && t.offer.exists() {
-		// A confidence speaks of the next word only, so typing through an offer renews it.
-		t.offer.Prediction.Confidence = prediction.Confidence
+func (t *transition) receiveBuiltin(prediction predict.Prediction) {
+	if t.suggestion.Source == Builtin && t.suggestion.Kind == GhostText && t.suggestion.exists() {
+		// A confidence is about the next word only, so it changes as the user types through a suggestion.
+		t.suggestion.Prediction.Confidence = prediction.Confidence
 	}
-	if t.flights[Model].wanted() {
-		t.spare = prediction
-		if prediction.Confidence >= sure && !t.quest.Pulled && !t.quest.Manual && !t.offer.exists() {
-			t.present(Builtin, prediction, true)
-		}
-		return
-	}
-	t.fallBack(prediction)
+	t.search.answers[Builtin] = prediction
+	t.decide(Builtin)
 }
 
-// fallBack ends a quest with the built-in answer. Unsure ghost text yields to a model that
-// chose silence; a next edit does not, as it may lie beyond what the model was shown.
-func (t *turn) fallBack(prediction predict.Prediction) {
-	overruled := t.declined && t.quest.Kind == GhostText && !t.quest.Manual && prediction.Confidence < sure
-	if overruled || !t.present(Builtin, prediction, true) {
-		t.conclude()
-	}
-}
-
-func (t *turn) takeModel(event Event) {
-	asked := t.flights[Model]
-	goal := asked.quest.Kind
-	got := answer{asked.view, goal, event.Prediction}
+func (t *transition) receiveModel(event Event) {
+	job := t.jobs[Model]
+	kind := job.Request.Kind
+	got := answer{job.View, kind, event.Prediction}
 	t.trackModel(event, got)
-	if asked.prefetch {
+	if job.Purpose != Suggest {
 		return
 	}
-	if goal == NextEdit && t.view.sameText(asked.view) {
-		got.view.Cursor = t.view.Cursor // A next edit stays good wherever the cursor goes.
+	if kind == NextEdit && t.view.sameText(job.View) {
+		got.view.Cursor = t.view.Cursor // A next edit stays valid wherever the cursor goes.
 	}
-	prediction, applies := got.at(t.view)
-	t.declined = event.Final && !event.Failed && applies && prediction.Confidence == 0
-	if goal == GhostText && !t.quest.Manual && !t.offer.exists() && t.outbids(t.spare, prediction) {
-		prediction = predict.Prediction{}
-	}
-	switch {
-	case !event.Final && applies:
-		if !prediction.Draft {
-			t.present(Model, prediction, false)
+	switch prediction, applies := got.at(t.view); {
+	case event.Failed:
+		t.search.answers[Model] = predict.Prediction{}
+		t.decide(Model)
+	case !applies:
+		if event.Final || !t.jobs[Model].canServe(t.view, kind, t.now) {
+			t.askModelAgain()
 		}
-	case !event.Final:
-		if !t.flights[Model].mayServe(t.view, goal, t.now) {
-			t.seekAgain()
-		}
-	case !applies && !event.Failed:
-		t.seekAgain()
-	case applies && t.present(Model, prediction, true):
-	case t.flights[Builtin].wanted():
-	case t.offer.exists():
-		t.conclude()
-	default:
-		t.fallBack(t.spare)
+	case event.Final || !prediction.Draft:
+		t.search.answers[Model], t.search.modelFinished = prediction, event.Final
+		t.decide(Model)
 	}
 }
 
-// trackModel records the progress of the model's flight, and caches its end.
-func (t *turn) trackModel(event Event, got answer) {
-	current := &t.flights[Model]
+// trackModel records the progress of the model's job, and caches its final answer.
+func (t *transition) trackModel(event Event, got answer) {
+	job := &t.jobs[Model]
 	if !event.Final {
-		current.draft = got.ghost()
+		job.draft = got.ghost()
 		if !got.prediction.Draft {
-			current.early = got.prediction
+			job.partial = got.prediction
 		}
 		return
 	}
 	if !event.Failed {
-		if got.goal == NextEdit || got.view.Typing { // A warming prompt is cold, and says nothing of a key's wait.
-			t.pace.latency[got.goal] = average(t.pace.latency[got.goal], t.now.Sub(current.starts))
+		if got.kind == NextEdit || got.view.Typing { // A job that began as Warm read a whole prompt, which a key does not wait for.
+			t.timing.latency[got.kind] = average(t.timing.latency[got.kind], t.now.Sub(job.starts))
 		}
-		if !current.outdated && current.quest.Alternative == 0 {
+		if !job.outdated && job.Request.Alternative == 0 {
 			t.cache = t.cache.with(got)
 		}
 	}
-	*current = flight{}
+	*job = pendingJob{}
 }
 
-// seekAgain asks for the current view, after the user's typing has left an answer behind.
-func (t *turn) seekAgain() {
-	t.cancel(Model)
-	waited := t.now.Sub(t.pace.lastKey)
-	delay := max(t.pace.debounce(t.quest.Kind, t.policy[t.quest.Kind])-waited, 0)
-	t.launch(Model, t.view, t.quest, delay, nil)
-}
-
-// present offers a prediction unless it is empty, dismissed, or a rival to one
-// that should stay. It reports whether the quest now has an offer.
-func (t *turn) present(lane Source, prediction predict.Prediction, whole bool) bool {
-	if !whole && (t.quest.Pulled || t.quest.Alternative > 0) {
-		return false
-	}
-	fresh := t.newOffer(lane, prediction)
-	if !fresh.exists() {
-		return false
-	}
-	if t.quest.Kind == NextEdit {
-		t.unexamined = false
-	}
-	switch old := t.offer; {
-	case !old.exists():
-		t.offer = fresh.numbered(t.nextID())
-	case t.quest.Alternative > 0:
-		t.addAlternative(fresh.ghost)
-	case fresh.continues(old) && (lane == Model || old.Source == Builtin):
-		t.offer.Stages, t.offer.Step, t.offer.ghost = fresh.Stages, fresh.Step, fresh.ghost
-		if lane == Model {
-			t.offer.Source, t.offer.Prediction = lane, prediction
-		}
-	case old.Source == Model || lane == Model && (old.Prediction.Confidence >= sure || t.outbids(old.Prediction, prediction)):
-		// Swapping rivals would flicker, so the later one is only an alternative.
-		if whole && old.Kind == GhostText && !old.continues(fresh) && !slices.Contains(old.choices(), fresh.ghost) {
-			t.offer.alternatives = append(slices.Clip(old.choices()), fresh.ghost)
-		}
-	default:
-		t.settle(predict.Ignored)
-		t.offer = fresh.numbered(t.nextID())
-	}
-	t.deliver()
-	return true
-}
-
-// deliver sends the offer to whoever waits for it.
-func (t *turn) deliver() {
-	if t.quest.Pulled {
-		t.quest.Pulled = false
-		t.emit(Reply{Suggestion: t.offer})
-		t.display(Event{ID: t.offer.ID})
-		return
-	}
-	t.emit(Show{Suggestion: t.offer})
-	t.prefetch()
+// askModelAgain asks for the current view, after the user has typed something that the model's answer does not start with.
+func (t *transition) askModelAgain() {
+	kind, waited := t.search.Kind, t.now.Sub(t.timing.lastKey)
+	t.ask(Model, max(t.timing.debounce(kind, t.policy[kind])-waited, 0))
 }

@@ -14,7 +14,7 @@ const maxCached = 48
 // An answer is a prediction, possibly empty, with the view that it was made for.
 type answer struct {
 	view       View
-	goal       Kind
+	kind       Kind
 	prediction predict.Prediction
 }
 
@@ -22,7 +22,7 @@ type answer struct {
 // differs by more than typing that agrees with the answer and leaves some of it.
 func (a answer) at(view View) (predict.Prediction, bool) {
 	prediction := a.prediction
-	if a.goal == NextEdit && view.sameText(a.view) && view.line() == a.view.line() {
+	if a.kind == NextEdit && view.sameText(a.view) && view.line() == a.view.line() {
 		if prediction.File.URI != view.File.URI {
 			return prediction, true
 		}
@@ -61,9 +61,9 @@ func (c cache) with(a answer) cache {
 	return append(slices.Clip(c[max(0, len(c)+1-maxCached):]), a)
 }
 
-func (c cache) find(view View, goal Kind) (predict.Prediction, bool) {
+func (c cache) find(view View, kind Kind) (predict.Prediction, bool) {
 	for _, cached := range slices.Backward(c) {
-		if cached.goal != goal {
+		if cached.kind != kind {
 			continue
 		}
 		if prediction, ok := cached.at(view); ok {
@@ -73,11 +73,11 @@ func (c cache) find(view View, goal Kind) (predict.Prediction, bool) {
 	return predict.Prediction{}, false
 }
 
-// endsNear reports whether the latest ghost text was asked for within warmReach of the view.
-func (c cache) endsNear(view View) bool {
+// lastAskedNear reports whether the latest ghost text was asked for within warmDistance of the view.
+func (c cache) lastAskedNear(view View) bool {
 	for _, cached := range slices.Backward(c) {
-		if cached.goal == GhostText {
-			return cached.view.File.URI == view.File.URI && max(cached.view.Cursor-view.Cursor, view.Cursor-cached.view.Cursor) <= warmReach
+		if cached.kind == GhostText {
+			return cached.view.File.URI == view.File.URI && max(cached.view.Cursor-view.Cursor, view.Cursor-cached.view.Cursor) <= warmDistance
 		}
 	}
 	return false

@@ -13,7 +13,7 @@ import (
 // program has `old` on lines 0, 4 and 8.
 const program = "def f(old):\n\n\n\n  g(old)\n\n\n\n  return old\n"
 
-// renaming is a world in which the first `old` was renamed, and the other two are on offer.
+// renaming is a world in which the first `old` was renamed, and the other two are on suggestion.
 func renaming(t *testing.T) *world {
 	w := editing(t, noModel, "‸"+program)
 	w.change("old", "new")
@@ -30,7 +30,7 @@ func TestEachStageIsShownAndCountedByItself(t *testing.T) {
 	w.accept()
 	expect(t, "text", w.view.File.Doc.String(), strings.ReplaceAll(program, "old", "new"))
 	w.reported("shown accepted shown accepted")
-	expect(t, "the delay before the walk goes on", w.ask(builtin).Delay, 0)
+	expect(t, "the delay before the walk goes on", w.job(builtin).Delay, 0)
 }
 
 func TestTheBuiltinPredictorWorksAheadDuringTheLastStage(t *testing.T) {
@@ -42,14 +42,14 @@ func TestTheBuiltinPredictorWorksAheadDuringTheLastStage(t *testing.T) {
 	w.shows("4:g>h")
 }
 
-func TestAPartlyAcceptedStageStaysOneOffer(t *testing.T) {
+func TestAPartlyAcceptedStageStaysOneSuggestion(t *testing.T) {
 	w := editing(t, noModel, "‸a\nf(x, x)\n")
 	w.change("a", "b")
 	w.rewrites(builtin, "x", "y")
 	id := w.screen.ID
 	w.accept(w.screen.Step[0])
 	w.shows("1:x>y")
-	expect(t, "offer", w.screen.ID, id)
+	expect(t, "suggestion", w.screen.ID, id)
 }
 
 func TestAnEditThatIsNotTheAcceptEndsTheWalk(t *testing.T) {
@@ -64,10 +64,10 @@ func TestANextEditIsSoughtOnceForEachTextWhenTypingRests(t *testing.T) {
 	w.keys("x")
 	w.wait(20 * ms)
 	w.says(builtin, "")
-	expect(t, "goal", w.ask(builtin).Request.Kind, engine.NextEdit)
-	expect(t, "delay", w.ask(builtin).Delay, 280*ms)
+	expect(t, "kind", w.job(builtin).Request.Kind, engine.NextEdit)
+	expect(t, "delay", w.job(builtin).Delay, 280*ms)
 	w.move(leaveInsert)
-	expect(t, "delay in normal mode", w.ask(builtin).Delay, 0)
+	expect(t, "delay in normal mode", w.job(builtin).Delay, 0)
 	w.says(builtin, "")
 	w.move(func(v *engine.View) { v.Typing = true })
 	w.move(leaveInsert)
@@ -101,7 +101,7 @@ func TestAnAnswerForAnotherBufferOrAReloadedOneIsDropped(t *testing.T) {
 		w := editing(t, editModel, "‸"+program)
 		w.change("old", "new")
 		w.move(func(v *engine.View) { v.File, v.Cursor = other, 0 })
-		expect(t, "requests running", len(w.asks), 0)
+		expect(t, "requests running", len(w.jobs), 0)
 	}
 }
 
@@ -139,7 +139,7 @@ func TestTheNextPredictionIsFetchedDuringTheLastStage(t *testing.T) {
 		w.change("def", "fun")
 		w.says(builtin, "")
 		w.rewrites(model, append(last, "g(", "h(")...)
-		expect(t, "requests during the first stage", len(w.asks), 0)
+		expect(t, "requests during the first stage", len(w.jobs), 0)
 		w.accept()
 		w.rewrites(model, "fun", "func")
 		w.accept()
@@ -147,7 +147,7 @@ func TestTheNextPredictionIsFetchedDuringTheLastStage(t *testing.T) {
 	}
 }
 
-func TestACachedEditIsNotOfferedForOtherText(t *testing.T) {
+func TestACachedEditIsNotSuggestionedForOtherText(t *testing.T) {
 	filler := strings.Repeat("filler\n", 2000)
 	w := editing(t, editModel, "‸a\n"+filler+"f(old)\n")
 	w.change("a", "b")
@@ -166,7 +166,7 @@ func TestAnEditInAnotherFileIsShownAgainOnArrival(t *testing.T) {
 			w.answer(builtin, engine.Event{Prediction: rewrite(file("b", "g(old)"), "old", "new"), Final: true})
 			w.move(func(v *engine.View) { v.File = file("b", buffer) })
 			if w.shows(want); want == "" {
-				expect(t, "the text asked about", w.ask(builtin).View.File, w.view.File)
+				expect(t, "the text asked about", w.job(builtin).View.File, w.view.File)
 			}
 		}
 	}
@@ -196,7 +196,7 @@ func TestBlankOrTooTallGhostTextIsDrawnAsAnEdit(t *testing.T) {
 	}
 }
 
-func TestNothingIsOfferedThatCannotBeSeen(t *testing.T) {
+func TestNothingIsSuggestionedThatCannotBeSeen(t *testing.T) {
 	w := editing(t, noModel, "‸a\nlast\n")
 	w.change("a", "b")
 	w.rewrites(builtin, "last\n", "last")

@@ -10,21 +10,21 @@ import (
 // A Kind is a kind of suggestion.
 type Kind uint8
 
-// The goals.
+// The kinds of suggestion.
 const (
 	GhostText Kind = iota
 	NextEdit
-	goals
+	kinds
 )
 
-// A Source is one of the two providers that work on a goal at the same time.
+// A Source is one of the two predictors that work on a Request at the same time.
 type Source uint8
 
-// The lanes.
+// The sources.
 const (
 	Builtin Source = iota
 	Model
-	lanes
+	sources
 )
 
 // EventKind says what happened.
@@ -63,9 +63,9 @@ type Event struct {
 // A Request is what the engine is looking for.
 type Request struct {
 	Kind Kind
-	// Manual is set when the user asked: no delay, no cache, no memory of dismissals.
+	// Manual is set when the user asked: there is no delay, and the cache and dismissals are ignored.
 	Manual bool
-	// Pulled is set when a request waits for one whole answer.
+	// Pulled is set when the editor waits for a reply, which is one whole answer.
 	Pulled bool
 	// Alternative is 0 for the best answer, and n for the nth different one.
 	Alternative int
@@ -74,36 +74,52 @@ type Request struct {
 // An Effect is something that the machine wants done.
 type Effect interface{ effect() }
 
-// Job starts a provider after Delay. Its answers come back as Answered events.
+// A Purpose says what a Job's answer is for.
+type Purpose uint8
+
+// The purposes. A pending job's purpose becomes Suggest when a search can use its answer.
+const (
+	// Suggest is for an answer that the user is waiting for.
+	Suggest Purpose = iota
+	// Prefetch is for the view that accepting the current suggestion would lead to.
+	Prefetch
+	// Warm is for making a local server read the code at a new place before the user types there.
+	Warm
+	// Standby is for a job that outlived its search, because the editor's next pull may still use the answer.
+	Standby
+)
+
+// A Job starts a predictor after Delay. Its answers come back as Answered events.
 type Job struct {
 	ID      int
 	Source  Source
+	Purpose Purpose
 	View    View
 	Request Request
 	Delay   time.Duration
-	// Assumed is the accept that a prefetch takes as done; View already includes it.
+	// Assumed is the accept that a Prefetch job takes as done; View already includes it.
 	Assumed *text.Change
 }
 
-// Cancel stops an Job.
+// Cancel stops a Job.
 type Cancel struct{ ID int }
 
-// Show puts an offer on screen, in place of any other.
+// Show puts a suggestion on screen, in place of any other.
 type Show struct{ Suggestion Suggestion }
 
-// Clear takes the offer off the screen.
+// Clear takes the suggestion off the screen.
 type Clear struct{}
 
-// Reply answers a pulled quest: each gets exactly one, in order. The zero Suggestion means that there is nothing.
+// Reply answers a pulled Request: each gets exactly one, in order. The zero Suggestion means that there is nothing.
 type Reply struct{ Suggestion Suggestion }
 
-// Report tells what became of an offer.
+// Report tells what became of a suggestion.
 type Report struct {
 	Suggestion Suggestion
 	Outcome    predict.Outcome
 	// Characters is what an accept saved.
 	Characters int
-	// Again is set on an offer's second and later partial accepts.
+	// Again is set on a suggestion's second and later partial accepts.
 	Again bool
 }
 

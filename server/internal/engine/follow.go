@@ -7,29 +7,30 @@ import (
 	"snek/server/internal/stage"
 )
 
-// display notes that the offer is on screen.
-func (t *turn) display(event Event) {
-	if event.ID != t.offer.ID || t.offer.shown {
+// display notes that the suggestion is on screen.
+func (t *transition) display(event Event) {
+	if event.ID != t.suggestion.ID || t.suggestion.shown {
 		return
 	}
-	t.offer.shown = true
-	t.emit(Report{Suggestion: t.offer, Outcome: predict.Shown})
+	t.suggestion.shown = true
+	t.emit(Report{Suggestion: t.suggestion, Outcome: predict.Shown})
 	t.prefetch()
 }
 
-func (t *turn) accept(event Event) {
-	if event.ID != t.offer.ID {
+func (t *transition) accept(event Event) {
+	if event.ID != t.suggestion.ID {
 		return
 	}
-	t.emit(Report{Suggestion: t.offer, Outcome: predict.Accepted, Characters: event.Characters, Again: t.offer.accepted})
-	t.offer.accepting, t.offer.accepted = true, true
+	t.emit(Report{Suggestion: t.suggestion, Outcome: predict.Accepted, Characters: event.Characters, Again: t.suggestion.accepted})
+	t.suggestion.accepting, t.suggestion.accepted = true, true
+	t.accepts = t.accepts.with(t.suggestion)
 }
 
-// followEdit keeps what is left of an offer that was accepted or typed through.
-func (t *turn) followEdit(event Event) {
+// followEdit keeps what is left of a suggestion that was accepted or typed through.
+func (t *transition) followEdit(event Event) {
 	t.noteEdit(event)
 	t.cancel(Builtin)
-	old := t.offer
+	old := t.suggestion
 	left, follows := old.typedThrough(t.view)
 	if !follows {
 		left, follows = old.acceptedIn(t.view)
@@ -38,102 +39,102 @@ func (t *turn) followEdit(event Event) {
 	if !follows || !left.exists() {
 		t.withdraw()
 		if follows && old.Kind == NextEdit && old.accepting && t.view.AutoEdit {
-			t.seek(Request{Kind: NextEdit}, 0)
+			t.startSearch(Request{Kind: NextEdit}, 0)
 		} else {
-			t.seekUnasked()
+			t.searchAutomatically()
 		}
 		return
 	}
 	if old.Kind == NextEdit && old.stageIsDoneIn(t.view.File.Doc) {
 		// Each stage is shown and counted by itself.
-		t.settle(predict.Ignored)
+		t.reportEnd(predict.Ignored)
 		left.ID, left.Latency, left.shown, left.accepted = t.nextID(), 0, false, false
 	}
-	t.offer, t.unexamined = left, left.Kind == GhostText
-	if current := t.flights[Model]; current.wanted() && !current.mayServe(t.view, left.Kind, t.now) {
+	t.suggestion, t.needsNextEdit = left, left.Kind == GhostText
+	if job := t.jobs[Model]; job.isAwaited() && !job.canServe(t.view, left.Kind, t.now) {
 		t.cancel(Model)
 	}
 	t.emit(Show{Suggestion: left})
-	if left.Source == Builtin && left.Kind == GhostText && t.view.AutoGhost && !t.flights[Model].prefetch {
-		t.seek(Request{Kind: GhostText}, 0) // One more key may allow a longer or better guess.
+	if left.Source == Builtin && left.Kind == GhostText && t.view.AutoGhost && t.jobs[Model].Purpose == Suggest {
+		t.startSearch(Request{Kind: GhostText}, 0) // One more key may allow a longer or better guess.
 	}
 }
 
 // followMove keeps a next edit for as long as it applies, and ghost text only in its place.
-func (t *turn) followMove(event Event) {
-	offer, view := t.offer, event.View
-	if offer.survives(view) {
-		if view.File.URI != offer.view.File.URI {
-			t.abandon(event)
+func (t *transition) followMove(event Event) {
+	suggestion, view := t.suggestion, event.View
+	if suggestion.survives(view) {
+		if view.File.URI != suggestion.view.File.URI {
+			t.stopSearch()
 		}
-		t.view, t.offer.view = view, view
-		if view.File.URI == offer.File.URI {
-			t.offer.File = view.File
+		t.view, t.suggestion.view = view, view
+		if view.File.URI == suggestion.File.URI {
+			t.suggestion.File = view.File
 		}
-		if view.File != offer.view.File {
-			t.emit(Show{Suggestion: t.offer})
+		if view.File != suggestion.view.File {
+			t.emit(Show{Suggestion: t.suggestion})
 			t.prefetch()
 		}
 		return
 	}
-	if offer.view.Typing && !view.Typing && view.File == offer.view.File {
-		t.dismissals = t.dismissals.with(offer) // Leaving insert mode is how Vim users say no.
-		t.settle(predict.Rejected)
+	if suggestion.view.Typing && !view.Typing && view.File == suggestion.view.File {
+		t.dismissals = t.dismissals.with(suggestion) // In Vim, leaving insert mode is the usual way to dismiss.
+		t.reportEnd(predict.Rejected)
 	}
 	t.withdraw()
-	t.abandon(event)
-	t.seekAfterMove(event)
-	if offer.isReachedIn(view) && view.AutoEdit {
-		t.seek(Request{Kind: NextEdit}, 0) // The buffer is not the text that was predicted for.
+	t.stopSearch()
+	t.searchAfterMove(event)
+	if suggestion.isReachedIn(view) && view.AutoEdit {
+		t.startSearch(Request{Kind: NextEdit}, 0) // The buffer differs from the text on disk that the prediction was made for.
 	}
 }
 
-// survives reports whether the offer still stands after a move.
-func (o Suggestion) survives(view View) bool {
+// survives reports whether the suggestion still stands after a move.
+func (s Suggestion) survives(view View) bool {
 	switch {
-	case o.Kind == NextEdit && !o.Manual && !view.AutoEdit:
+	case s.Kind == NextEdit && !s.Manual && !view.AutoEdit:
 		return false
-	case o.ghost != "" && view.Cursor != o.view.Cursor:
+	case s.ghost != "" && view.Cursor != s.view.Cursor:
 		return false
-	case (o.ghost != "" || o.Manual && o.view.Typing) && !view.Typing:
+	case (s.ghost != "" || s.Manual && s.view.Typing) && !view.Typing:
 		return false
-	case o.isReachedIn(view):
-		return stage.Fit(slices.Concat(o.Stages...), o.File.Doc, view.File.Doc)
+	case s.isReachedIn(view):
+		return stage.Fit(slices.Concat(s.Stages...), s.File.Doc, view.File.Doc)
 	}
-	return view.File.URI == o.view.File.URI && view.File.Doc == o.view.File.Doc
+	return view.File.URI == s.view.File.URI && view.File.Doc == s.view.File.Doc
 }
 
-// isReachedIn reports whether the user has just come to the other file that the offer is for.
-func (o Suggestion) isReachedIn(view View) bool {
-	return view.File.URI == o.File.URI && o.view.File.URI != o.File.URI
+// isReachedIn reports whether the user has just come to the other file that the suggestion is for.
+func (s Suggestion) isReachedIn(view View) bool {
+	return view.File.URI == s.File.URI && s.view.File.URI != s.File.URI
 }
 
-func (t *turn) dismiss(event Event) {
-	if event.ID != 0 && event.ID != t.offer.ID {
+func (t *transition) dismiss(event Event) {
+	if event.ID != 0 && event.ID != t.suggestion.ID {
 		return
 	}
-	if t.offer.exists() {
-		t.dismissals = t.dismissals.with(t.offer)
-		t.settle(predict.Rejected)
-		t.unexamined = t.unexamined && t.offer.Kind == GhostText
+	if t.suggestion.exists() {
+		t.dismissals = t.dismissals.with(t.suggestion)
+		t.reportEnd(predict.Rejected)
+		t.needsNextEdit = t.needsNextEdit && t.suggestion.Kind == GhostText
 	}
 	t.withdraw()
-	t.abandon(event)
+	t.stopSearch()
 }
 
-// withdraw drops the offer, if there is one.
-func (t *turn) withdraw() {
-	if t.offer.exists() {
-		t.settle(predict.Ignored)
-		t.offer = Suggestion{}
+// withdraw drops the suggestion, if there is one.
+func (t *transition) withdraw() {
+	if t.suggestion.exists() {
+		t.reportEnd(predict.Ignored)
+		t.suggestion = Suggestion{}
 		t.emit(Clear{})
 	}
 }
 
-// settle reports the end of an offer that was seen and not accepted. Only its first call counts.
-func (t *turn) settle(outcome predict.Outcome) {
-	if t.offer.shown && !t.offer.accepted {
-		t.emit(Report{Suggestion: t.offer, Outcome: outcome})
+// reportEnd reports the outcome of a suggestion that was seen and not accepted. Only its first call counts.
+func (t *transition) reportEnd(outcome predict.Outcome) {
+	if t.suggestion.shown && !t.suggestion.accepted {
+		t.emit(Report{Suggestion: t.suggestion, Outcome: outcome})
 	}
-	t.offer.shown = false
+	t.suggestion.shown = false
 }

@@ -38,7 +38,7 @@ func TestTheFourPhases(t *testing.T) {
 	w.reported("shown accepted")
 }
 
-func TestAnOfferThatWasNeverSeenIsNotCounted(t *testing.T) {
+func TestASuggestionThatWasNeverSeenIsNotCounted(t *testing.T) {
 	w := typing(t, noModel, "‸\n")
 	w.unseen = true
 	w.keys("x")
@@ -48,7 +48,7 @@ func TestAnOfferThatWasNeverSeenIsNotCounted(t *testing.T) {
 	w.reported("")
 }
 
-func TestTypingThroughAndPartialAcceptsKeepTheOffer(t *testing.T) {
+func TestTypingThroughAndPartialAcceptsKeepTheSuggestion(t *testing.T) {
 	w := offered(t)
 	asked := w.asked
 	w.keys("a")
@@ -104,7 +104,7 @@ func TestNothingIsAskedOnAMoveInsideAWordOrInManualMode(t *testing.T) {
 	expect(t, "requests", w.asked, [2]int{})
 }
 
-func TestAFlightIsKeptWhileTheTypingMayMatchIt(t *testing.T) {
+func TestAJobIsKeptWhileTheTypingMayMatchIt(t *testing.T) {
 	w := typing(t, localModel, "‸\n")
 	w.keys("val")
 	w.says(model, "alue")
@@ -112,7 +112,7 @@ func TestAFlightIsKeptWhileTheTypingMayMatchIt(t *testing.T) {
 	expect(t, "requests, with the prefetch", w.asked[model], 2)
 }
 
-func TestAFlightIsReplacedOnceItCannotMatch(t *testing.T) {
+func TestAJobIsReplacedOnceItCannotMatch(t *testing.T) {
 	for name, do := range map[string]func(*world){
 		"erasing":             func(w *world) { w.keys("\b\b") },
 		"a long silence":      func(w *world) { w.wait(2 * time.Second); w.keys("l") },
@@ -127,7 +127,7 @@ func TestAFlightIsReplacedOnceItCannotMatch(t *testing.T) {
 			w.keys("va")
 			do(w)
 			w.shows("")
-			expect(t, "the text asked about", w.ask(model).View, w.view)
+			expect(t, "the text asked about", w.job(model).View, w.view)
 		})
 	}
 }
@@ -138,7 +138,7 @@ func draft(w *world, s string) engine.Event {
 	return engine.Event{Prediction: prediction}
 }
 
-func TestAMatchingDraftKeepsASlowFlightButIsNotShown(t *testing.T) {
+func TestAMatchingDraftKeepsASlowJobButIsNotShown(t *testing.T) {
 	w := typing(t, localModel, "‸\n")
 	w.keys("v")
 	w.answer(model, draft(w, "alue"))
@@ -148,7 +148,7 @@ func TestAMatchingDraftKeepsASlowFlightButIsNotShown(t *testing.T) {
 	expect(t, "requests", w.asked[model], 1)
 }
 
-func TestAStreamGrowsOneOfferAndAFailureLeavesIt(t *testing.T) {
+func TestAStreamGrowsOneSuggestionAndAFailureLeavesIt(t *testing.T) {
 	w := typing(t, localModel, "‸\n")
 	w.keys("f")
 	w.answer(model, engine.Event{Prediction: w.ghost(model, "oo()")})
@@ -166,17 +166,17 @@ func TestDebounce(t *testing.T) {
 		w := typing(t, policy, "‸\n")
 		w.keys("ab\b\bx")
 		w.keys("\b")
-		expect(t, "the model's delay", w.ask(model).Delay, want)
-		expect(t, "the built-in predictor's delay", w.ask(builtin).Delay, 0)
+		expect(t, "the model's delay", w.job(model).Delay, want)
+		expect(t, "the built-in predictor's delay", w.job(builtin).Delay, 0)
 		w.trigger(engine.Request{Manual: true})
-		expect(t, "a trigger's delay", w.ask(model).Delay, 0)
+		expect(t, "a trigger's delay", w.job(model).Delay, 0)
 	}
 }
 
 func TestEachKeyOfABurstRestartsTheDebounce(t *testing.T) {
 	w := typing(t, remoteModel, "ab‸\n")
 	w.keys("\b\bxyz")
-	expect(t, "the text asked about", w.ask(model).View, w.view)
+	expect(t, "the text asked about", w.job(model).View, w.view)
 }
 
 func TestASlowLocalModelGetsADebounce(t *testing.T) {
@@ -185,7 +185,7 @@ func TestASlowLocalModelGetsADebounce(t *testing.T) {
 	w.wait(time.Second)
 	w.says(model, "")
 	w.keys("b")
-	expect(t, "delayed", w.ask(model).Delay > 0, true)
+	expect(t, "delayed", w.job(model).Delay > 0, true)
 }
 
 func TestErasingATypoFindsTheCachedAnswerUntilTheSettingsChange(t *testing.T) {
@@ -203,14 +203,14 @@ func TestAFailureIsNotCached(t *testing.T) {
 	w.keys("a")
 	w.answer(model, engine.Event{Final: true, Failed: true})
 	w.keys("b\b")
-	expect(t, "the text asked about", w.ask(model).View, w.view)
+	expect(t, "the text asked about", w.job(model).View, w.view)
 }
 
 func TestWhatFollowsAnAcceptIsPrefetched(t *testing.T) {
 	for _, answeredFirst := range []bool{true, false} {
 		w := offered(t)
-		expect(t, "the text asked about", w.ask(model).View.File.Doc.String(), "x = a + b\n")
-		expect(t, "the accept assumed", w.ask(model).Assumed.Edit, text.Insert(4, "a + b"))
+		expect(t, "the text asked about", w.job(model).View.File.Doc.String(), "x = a + b\n")
+		expect(t, "the accept assumed", w.job(model).Assumed.Edit, text.Insert(4, "a + b"))
 		if answeredFirst {
 			w.says(model, "\ny = 2")
 			w.shows("a + b")
@@ -237,7 +237,7 @@ func TestAGuessThatIsNoLongerSureYieldsToTheModel(t *testing.T) {
 	w.shows(" new")
 }
 
-func TestRivalsBetweenTheLanes(t *testing.T) {
+func TestRivalsBetweenTheSources(t *testing.T) {
 	for name, c := range map[string]struct {
 		confidence          float64
 		before, model, want string
@@ -319,11 +319,11 @@ func TestCyclingAsksForAlternativesAndWrapsAround(t *testing.T) {
 	w := offered(t)
 	cycle := func(step int) { w.send(engine.Event{Kind: engine.Cycled, Step: step}) }
 	cycle(1)
-	expect(t, "the alternative asked for", w.ask(model).Request.Alternative, 1)
+	expect(t, "the alternative asked for", w.job(model).Request.Alternative, 1)
 	w.shows("a + b")
 	w.says(model, "a - b")
 	w.shows("a - b")
-	_, rival := w.asks[builtin]
+	_, rival := w.jobs[builtin]
 	expect(t, "a second answer is on its way", rival, false)
 	cycle(-1)
 	w.shows("a + b")

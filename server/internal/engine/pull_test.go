@@ -36,7 +36,7 @@ func TestAPullGetsOneReplyHoweverItEnds(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := pulling(t)
 			w.trigger(pull)
-			expect(t, "delay", w.ask(model).Delay, 0)
+			expect(t, "delay", w.job(model).Delay, 0)
 			c.do(w)
 			expect(t, "replies", len(w.replies), 1)
 			expect(t, "reply", w.replies[0].Ghost(), c.want)
@@ -44,7 +44,7 @@ func TestAPullGetsOneReplyHoweverItEnds(t *testing.T) {
 	}
 }
 
-func TestPullsShareAFlightAndItsAnswer(t *testing.T) {
+func TestPullsShareAJobAndItsAnswer(t *testing.T) {
 	w := pulling(t)
 	w.trigger(pull)
 	w.keys("a")
@@ -69,11 +69,11 @@ func TestAnAcceptIsRecognisedFromItsChange(t *testing.T) {
 // slowHost answers after a second, and counts the requests that it began.
 type slowHost struct{ began chan struct{} }
 
-func (h slowHost) Predict(ctx context.Context, ask engine.Job, _ func(predict.Prediction)) (predict.Prediction, error) {
+func (h slowHost) Predict(ctx context.Context, job engine.Job, _ func(predict.Prediction)) (predict.Prediction, error) {
 	h.began <- struct{}{}
 	select {
 	case <-time.After(time.Second):
-		return predict.Ghost(predict.Request{File: ask.View.File, Cursor: ask.View.Cursor}, "answer"), nil
+		return predict.Ghost(predict.Request{File: job.View.File, Cursor: job.View.Cursor}, "answer"), nil
 	case <-ctx.Done():
 		return predict.Prediction{}, ctx.Err()
 	}
@@ -122,18 +122,18 @@ func TestAPanicCostsOneSuggestion(t *testing.T) {
 // renamer replaces the first `old` that is left.
 type renamer struct{ slowHost }
 
-func (renamer) Predict(_ context.Context, ask engine.Job, _ func(predict.Prediction)) (predict.Prediction, error) {
-	at := strings.Index(ask.View.File.Doc.String(), "old")
+func (renamer) Predict(_ context.Context, job engine.Job, _ func(predict.Prediction)) (predict.Prediction, error) {
+	at := strings.Index(job.View.File.Doc.String(), "old")
 	if at < 0 {
 		return predict.Prediction{}, nil
 	}
-	return predict.Prediction{File: ask.View.File, Edits: []text.Edit{{Start: at, End: at + len("old"), Text: "new"}}}, nil
+	return predict.Prediction{File: job.View.File, Edits: []text.Edit{{Start: at, End: at + len("old"), Text: "new"}}}, nil
 }
 
-func TestTheOfferThatFollowsAnAcceptIsAnnouncedBeforeIt(t *testing.T) {
+func TestTheSuggestionThatFollowsAnAcceptIsAnnouncedBeforeIt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var screen engine.Suggestion
-		e := engine.New(t.Context(), renamer{}, func(offer engine.Suggestion) { screen = offer })
+		e := engine.New(t.Context(), renamer{}, func(suggestion engine.Suggestion) { screen = suggestion })
 		view := engine.View{File: file("a", program), AutoEdit: true}
 		e.Handle(engine.Event{Kind: engine.Edited, View: view})
 		for left := 2; left >= 0; left-- {
@@ -142,7 +142,7 @@ func TestTheOfferThatFollowsAnAcceptIsAnnouncedBeforeIt(t *testing.T) {
 			time.Sleep(time.Second)
 			synctest.Wait()
 			next, step := screen.Next, screen.Step[0]
-			expect(t, "an offer follows", next != nil, left > 0)
+			expect(t, "a suggestion follows", next != nil, left > 0)
 			view.File.Doc, view.Cursor = view.File.Doc.Apply(step), step.End
 			e.Handle(engine.Event{Kind: engine.Accepted, ID: screen.ID})
 			if e.Handle(engine.Event{Kind: engine.Edited, View: view}); next != nil {

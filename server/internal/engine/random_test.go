@@ -36,15 +36,15 @@ func (m *monkey) someEdit(doc text.Doc, from int) text.Edit {
 	return text.Edit{Start: start, End: min(start+m.IntN(4), doc.Len()), Text: m.text(5)[1:]}
 }
 
-func (m *monkey) prediction(ask engine.Job) predict.Prediction {
-	prediction := predict.Prediction{File: ask.View.File, Confidence: m.Float64() * 1.5}
+func (m *monkey) prediction(job engine.Job) predict.Prediction {
+	prediction := predict.Prediction{File: job.View.File, Confidence: m.Float64() * 1.5}
 	switch {
 	case m.IntN(5) == 0:
 		return predict.Prediction{}
-	case ask.Request.Kind == engine.GhostText || m.IntN(4) == 0:
-		prediction.Edits = []text.Edit{text.Insert(ask.View.Cursor, m.text(6))}
+	case job.Request.Kind == engine.GhostText || m.IntN(4) == 0:
+		prediction.Edits = []text.Edit{text.Insert(job.View.Cursor, m.text(6))}
 		return prediction
-	case m.IntN(4) == 0 && !ask.Request.Pulled && m.other.URI != ask.View.File.URI:
+	case m.IntN(4) == 0 && !job.Request.Pulled && m.other.URI != job.View.File.URI:
 		prediction.File = m.other
 	}
 	for end := 0; end < prediction.File.Doc.Len() && len(prediction.Edits) < 3; {
@@ -55,33 +55,33 @@ func (m *monkey) prediction(ask engine.Job) predict.Prediction {
 }
 
 func (m *monkey) answerAny() {
-	lane := engine.Source(m.IntN(2))
-	ask, running := m.asks[lane]
+	source := engine.Source(m.IntN(2))
+	job, running := m.jobs[source]
 	switch {
 	case !running:
 		m.send(engine.Event{Kind: engine.Answered, ID: -1, Final: true})
 	case m.IntN(8) == 0:
-		m.answer(lane, engine.Event{Final: true, Failed: true})
+		m.answer(source, engine.Event{Final: true, Failed: true})
 	default:
-		event := engine.Event{Prediction: m.prediction(ask), Final: m.IntN(4) > 0}
+		event := engine.Event{Prediction: m.prediction(job), Final: m.IntN(4) > 0}
 		event.Prediction.Draft = !event.Final && m.flip()
-		m.answer(lane, event)
+		m.answer(source, event)
 	}
 }
 
-// acceptSome takes the step or its first edit. What is then on offer must still lead to the same text.
+// acceptSome takes the step or its first edit. What is then on suggestion must still lead to the same text.
 func (m *monkey) acceptSome() {
-	offer := m.screen
-	if m.state.Phase() != engine.Displaying || offer.File != m.view.File {
+	suggestion := m.screen
+	if m.state.Phase() != engine.Displaying || suggestion.File != m.view.File {
 		return
 	}
-	goal := offer.File.Doc.Apply(sortedEdits(offer)...).String()
-	m.accept(offer.Step[:1+m.IntN(len(offer.Step))]...)
-	if m.view.File.Doc.String() == goal {
+	wanted := suggestion.File.Doc.Apply(sortedEdits(suggestion)...).String()
+	m.accept(suggestion.Step[:1+m.IntN(len(suggestion.Step))]...)
+	if m.view.File.Doc.String() == wanted {
 		return
 	}
-	if got := m.screen.File.Doc.Apply(sortedEdits(m.screen)...).String(); got != goal {
-		m.t.Fatalf("after an accept of %+v in %q, the offer leads to %q, not %q", offer.Stages, offer.File.Doc, got, goal)
+	if got := m.screen.File.Doc.Apply(sortedEdits(m.screen)...).String(); got != wanted {
+		m.t.Fatalf("after an accept of %+v in %q, the suggestion leads to %q, not %q", suggestion.Stages, suggestion.File.Doc, got, wanted)
 	}
 }
 
@@ -102,11 +102,11 @@ func (m *monkey) act() {
 	case 6:
 		m.move(func(v *engine.View) { v.File, m.other, v.Cursor = m.other, v.File, 0 })
 	case 7:
-		quest := engine.Request{Kind: engine.NextEdit, Manual: m.flip(), Pulled: m.flip()}
+		request := engine.Request{Kind: engine.NextEdit, Manual: m.flip(), Pulled: m.flip()}
 		if m.view.Typing && m.flip() {
-			quest.Kind = engine.GhostText
+			request.Kind = engine.GhostText
 		}
-		m.trigger(quest)
+		m.trigger(request)
 	case 8, 9, 10:
 		m.acceptSome()
 	case 11:
@@ -132,12 +132,12 @@ func TestAnyRunOfEventsKeepsTheContractAndComesToRest(t *testing.T) {
 			for range 300 {
 				m.act()
 			}
-			for rounds := 0; len(m.asks) > 0; rounds++ {
+			for rounds := 0; len(m.jobs) > 0; rounds++ {
 				if rounds == 10 {
 					t.Fatal("the machine keeps asking")
 				}
-				for lane := range m.asks {
-					m.says(lane, "")
+				for source := range m.jobs {
+					m.says(source, "")
 					break
 				}
 			}

@@ -9,36 +9,39 @@ import (
 	"snek/server/internal/text"
 )
 
-// newOffer stages a prediction for the current quest and view. The result may be none.
-func (t *turn) newOffer(lane Source, prediction predict.Prediction) Suggestion {
-	offer := Suggestion{
-		Kind: t.quest.Kind, Source: lane, File: prediction.File, Prediction: prediction,
-		Latency: max(t.now.Sub(t.began), 0), Manual: t.quest.Manual, view: t.view,
+// newSuggestion stages a prediction for the current search and view. The result may be none.
+func (t *transition) newSuggestion(source Source, prediction predict.Prediction) Suggestion {
+	if len(prediction.Edits) == 0 {
+		return Suggestion{}
 	}
-	if offer.File.URI == t.view.File.URI {
-		offer.File = t.view.File // An editor may renumber a text that has not changed.
+	suggestion := Suggestion{
+		Kind: t.search.Kind, Source: source, File: prediction.File, Prediction: prediction,
+		Latency: max(t.now.Sub(t.search.began), 0), Manual: t.search.Manual, view: t.view,
 	}
-	if offer.Kind == GhostText {
+	if suggestion.File.URI == t.view.File.URI {
+		suggestion.File = t.view.File // An editor may renumber a text that has not changed.
+	}
+	if suggestion.Kind == GhostText {
 		if (answer{view: t.view, prediction: prediction}).ghost() == "" {
 			return Suggestion{}
 		}
-		return offer.staged(prediction.Edits)
+		return suggestion.staged(prediction.Edits)
 	}
-	doc := offer.File.Doc
-	offer = offer.staged(stage.Refine(doc, keepFinalNewline(doc, prediction.Edits)))
-	stages := slices.DeleteFunc(offer.Stages, func(s stage.Stage) bool {
-		return !t.quest.Manual && t.dismissals.holds(offer.File, s)
+	doc := suggestion.File.Doc
+	suggestion = suggestion.staged(stage.Refine(doc, keepFinalNewline(doc, prediction.Edits)))
+	stages := slices.DeleteFunc(suggestion.Stages, func(s stage.Stage) bool {
+		return !t.search.Manual && t.dismissals.covers(suggestion.File, s)
 	})
 	// While a reply streams, later stages may be nearer; the one on screen stays first.
 	if at := slices.IndexFunc(stages, func(s stage.Stage) bool {
-		return t.offer.exists() && startsWith(s, t.offer.Stages[0])
+		return t.suggestion.exists() && startsWith(s, t.suggestion.Stages[0])
 	}); at > 0 {
 		stages = slices.Concat(stages[at:at+1], stages[:at], stages[at+1:])
 	}
-	return offer.withStages(stages)
+	return suggestion.withStages(stages)
 }
 
-// keepFinalNewline restores the newline that ends a file. Its loss cannot be drawn, nor made in Neovim.
+// keepFinalNewline restores the newline that ends a file. Its removal cannot be drawn, and Neovim cannot apply it.
 func keepFinalNewline(doc text.Doc, edits []text.Edit) []text.Edit {
 	endsLine := func(d text.Doc) bool { return d.Slice(d.Len()-1, d.Len()) == "\n" }
 	last := len(edits) - 1
@@ -50,30 +53,30 @@ func keepFinalNewline(doc text.Doc, edits []text.Edit) []text.Edit {
 	return edits
 }
 
-// staged returns the offer with edits to its File cut into stages.
-func (o Suggestion) staged(edits []text.Edit) Suggestion {
-	if o.File.URI != o.view.File.URI {
-		return o.withStages(stage.Cut(o.File.Doc, edits, 0, stage.Viewport{}))
+// staged returns the suggestion with edits to its File cut into stages.
+func (s Suggestion) staged(edits []text.Edit) Suggestion {
+	if s.File.URI != s.view.File.URI {
+		return s.withStages(stage.Cut(s.File.Doc, edits, 0, stage.Viewport{}))
 	}
-	return o.withStages(stage.Cut(o.File.Doc, edits, o.view.Cursor, o.view.Viewport))
+	return s.withStages(stage.Cut(s.File.Doc, edits, s.view.Cursor, s.view.Viewport))
 }
 
-func (o Suggestion) withStages(stages []stage.Stage) Suggestion {
-	o.Stages, o.Step, o.ghost = stages, nil, ""
+func (s Suggestion) withStages(stages []stage.Stage) Suggestion {
+	s.Stages, s.Step, s.ghost = stages, nil, ""
 	if len(stages) == 0 {
-		return o
+		return s
 	}
-	if o.Kind == GhostText {
-		o.Step, o.ghost = stages[0], stages[0][0].Text
-		return o
+	if s.Kind == GhostText {
+		s.Step, s.ghost = stages[0], stages[0][0].Text
+		return s
 	}
-	if ghost, ok := asGhost(o.view, o.File, stages[0]); ok {
-		o.Step, o.ghost = stage.Stage{ghost}, ghost.Text
-		o.Stages = append([]stage.Stage{o.Step}, stages[1:]...)
+	if ghost, ok := asGhost(s.view, s.File, stages[0]); ok {
+		s.Step, s.ghost = stage.Stage{ghost}, ghost.Text
+		s.Stages = append([]stage.Stage{s.Step}, stages[1:]...)
 	} else {
-		o.Step = stages[0].Head(o.File.Doc, o.view.Viewport.Rows)
+		s.Step = stages[0].Head(s.File.Doc, s.view.Viewport.Rows)
 	}
-	return o
+	return s
 }
 
 // asGhost restates a stage as an insertion at the cursor, where that gives the same text and can be seen.

@@ -14,7 +14,7 @@ func moveTo(cursor int) func(*engine.View) { return func(v *engine.View) { v.Cur
 func TestRestingAtANewPlaceWarmsTheServerOnce(t *testing.T) {
 	w := editing(t, cachingModel, strings.Repeat("line\n", 1000))
 	w.move(moveTo(4))
-	expect(t, "delay", w.ask(model).Delay, 500*ms)
+	expect(t, "delay", w.job(model).Delay, 500*ms)
 	w.says(model, "s")
 	w.shows("")
 	w.isIn(engine.Idle)
@@ -23,7 +23,7 @@ func TestRestingAtANewPlaceWarmsTheServerOnce(t *testing.T) {
 	}
 	expect(t, "requests near by", w.asked[model], 1)
 	w.move(moveTo(4000))
-	expect(t, "place", w.ask(model).View.Cursor, 4000)
+	expect(t, "place", w.job(model).View.Cursor, 4000)
 }
 
 func TestOtherServersAndManualModeAreNotWarmed(t *testing.T) {
@@ -40,5 +40,5 @@ func TestASlowWarmingBringsNoDebounce(t *testing.T) {
 	w.says(model, "")
 	w.move(func(v *engine.View) { v.Typing, v.AutoGhost = true, true })
 	w.keys("b")
-	expect(t, "delay", w.ask(model).Delay, 0)
+	expect(t, "delay", w.job(model).Delay, 0)
 }

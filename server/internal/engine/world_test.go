@@ -34,16 +34,16 @@ type world struct {
 	// unseen is set for an editor that does not acknowledge what it is sent.
 	unseen bool
 
-	// asks holds each lane's running Job, and asked counts them all.
-	asks  map[engine.Source]engine.Job
+	// jobs holds each source's running Job, and asked counts them all.
+	jobs  map[engine.Source]engine.Job
 	asked [2]int
-	// screen is the offer last shown.
+	// screen is the suggestion last shown.
 	screen engine.Suggestion
-	// pulls counts the pulled quests, and replies holds their answers.
+	// pulls counts the pulled requests, and replies holds their answers.
 	pulls   int
 	replies []engine.Suggestion
 	reports []engine.Report
-	// outcomes holds the latest outcome of each offer.
+	// outcomes holds the latest outcome of each suggestion.
 	outcomes map[int]predict.Outcome
 }
 
@@ -64,7 +64,7 @@ func editing(t *testing.T, policy engine.Policy, content string) *world {
 func start(t *testing.T, policy engine.Policy, content string, view engine.View) *world {
 	before, after, _ := strings.Cut(content, "‸")
 	view.File, view.Cursor = file("a", before+after), len(before)
-	w := &world{t: t, now: time.Unix(1e9, 0), view: view, asks: map[engine.Source]engine.Job{}, outcomes: map[int]predict.Outcome{}}
+	w := &world{t: t, now: time.Unix(1e9, 0), view: view, jobs: map[engine.Source]engine.Job{}, outcomes: map[int]predict.Outcome{}}
 	w.send(engine.Event{Kind: engine.Configured, Policy: policy})
 	w.send(engine.Event{Kind: engine.Moved, View: engine.View{File: view.File, Cursor: view.Cursor}})
 	return w
@@ -79,12 +79,12 @@ func (w *world) send(event engine.Event) {
 		w.run(effect)
 	}
 	switch waiting := w.pulls - len(w.replies); {
-	case waiting < 0 || waiting > 1 || waiting == 1 && len(w.asks) == 0:
-		w.t.Fatalf("%d pulls, %d replies, %d asks running", w.pulls, len(w.replies), len(w.asks))
-	case w.state.Phase() == engine.Pending && len(w.asks) == 0:
+	case waiting < 0 || waiting > 1 || waiting == 1 && len(w.jobs) == 0:
+		w.t.Fatalf("%d pulls, %d replies, %d jobs running", w.pulls, len(w.replies), len(w.jobs))
+	case w.state.Phase() == engine.Pending && len(w.jobs) == 0:
 		w.t.Fatal("pending with nothing asked")
 	case w.screen.ID != 0 && w.state.Phase() < engine.HasCompletion:
-		w.t.Fatal("an offer was left on the screen")
+		w.t.Fatal("a suggestion was left on the screen")
 	}
 	if !w.unseen && w.state.Phase() == engine.HasCompletion && event.Kind != engine.Shown {
 		w.send(engine.Event{Kind: engine.Shown, ID: w.screen.ID})
@@ -95,55 +95,55 @@ func (w *world) run(effect engine.Effect) {
 	w.t.Helper()
 	switch effect := effect.(type) {
 	case engine.Job:
-		if running, busy := w.asks[effect.Source]; busy {
-			w.t.Fatalf("ask %d leaked", running.ID)
+		if running, busy := w.jobs[effect.Source]; busy {
+			w.t.Fatalf("job %d leaked", running.ID)
 		}
-		w.asks[effect.Source] = effect
+		w.jobs[effect.Source] = effect
 		w.asked[effect.Source]++
 	case engine.Cancel:
-		lane := slices.Index([]int{w.asks[builtin].ID, w.asks[model].ID}, effect.ID)
-		if lane < 0 {
-			w.t.Fatalf("ask %d is not running", effect.ID)
+		source := slices.Index([]int{w.jobs[builtin].ID, w.jobs[model].ID}, effect.ID)
+		if source < 0 {
+			w.t.Fatalf("job %d is not running", effect.ID)
 		}
-		delete(w.asks, engine.Source(lane))
+		delete(w.jobs, engine.Source(source))
 	case engine.Show:
-		w.checkOffer(effect.Suggestion)
+		w.checkSuggestion(effect.Suggestion)
 		w.screen = effect.Suggestion
 	case engine.Clear:
 		w.screen = engine.Suggestion{}
 	case engine.Reply:
 		if w.replies = append(w.replies, effect.Suggestion); effect.Suggestion.ID != 0 {
-			w.checkOffer(effect.Suggestion)
+			w.checkSuggestion(effect.Suggestion)
 			w.screen = effect.Suggestion
 		}
 	case engine.Report:
 		last, seen := w.outcomes[effect.Suggestion.ID]
 		if seen == (effect.Outcome == predict.Shown) || seen && last != predict.Shown && !effect.Again {
-			w.t.Fatalf("offer %d: outcome %d after %d", effect.Suggestion.ID, effect.Outcome, last)
+			w.t.Fatalf("suggestion %d: outcome %d after %d", effect.Suggestion.ID, effect.Outcome, last)
 		}
 		w.outcomes[effect.Suggestion.ID], w.reports = effect.Outcome, append(w.reports, effect)
 	}
 }
 
-func (w *world) checkOffer(offer engine.Suggestion) {
+func (w *world) checkSuggestion(suggestion engine.Suggestion) {
 	w.t.Helper()
-	if len(offer.Step) == 0 || offer.File.URI == w.view.File.URI && offer.File != w.view.File {
-		w.t.Fatalf("the offer is empty or not for the current text: %+v", offer)
+	if len(suggestion.Step) == 0 || suggestion.File.URI == w.view.File.URI && suggestion.File != w.view.File {
+		w.t.Fatalf("the suggestion is empty or not for the current text: %+v", suggestion)
 	}
 	end := 0
-	for _, edit := range sortedEdits(offer) {
-		if edit.IsEmpty() || edit.Start < end || edit.End < edit.Start || edit.End > offer.File.Doc.Len() {
-			w.t.Fatalf("bad stages %+v in %q", offer.Stages, offer.File.Doc)
+	for _, edit := range sortedEdits(suggestion) {
+		if edit.IsEmpty() || edit.Start < end || edit.End < edit.Start || edit.End > suggestion.File.Doc.Len() {
+			w.t.Fatalf("bad stages %+v in %q", suggestion.Stages, suggestion.File.Doc)
 		}
 		end = edit.End
 	}
-	if ghost := offer.Ghost(); ghost != "" && (!w.view.Typing || !slices.Equal(offer.Step, []text.Edit{text.Insert(w.view.Cursor, ghost)})) {
-		w.t.Fatalf("ghost text %+v is not at the typist's cursor, %d", offer.Step, w.view.Cursor)
+	if ghost := suggestion.Ghost(); ghost != "" && (!w.view.Typing || !slices.Equal(suggestion.Step, []text.Edit{text.Insert(w.view.Cursor, ghost)})) {
+		w.t.Fatalf("ghost text %+v is not at the typist's cursor, %d", suggestion.Step, w.view.Cursor)
 	}
 }
 
-func sortedEdits(offer engine.Suggestion) []text.Edit {
-	return slices.SortedStableFunc(slices.Values(slices.Concat(offer.Stages...)), func(a, b text.Edit) int { return a.Start - b.Start })
+func sortedEdits(suggestion engine.Suggestion) []text.Edit {
+	return slices.SortedStableFunc(slices.Values(slices.Concat(suggestion.Stages...)), func(a, b text.Edit) int { return a.Start - b.Start })
 }
 
 func (w *world) wait(d time.Duration) { w.now = w.now.Add(d) }
@@ -186,12 +186,12 @@ func (w *world) move(alter func(*engine.View)) {
 
 func leaveInsert(v *engine.View) { v.Typing, v.AutoGhost = false, false }
 
-func (w *world) trigger(quest engine.Request) {
+func (w *world) trigger(request engine.Request) {
 	w.t.Helper()
-	if quest.Pulled {
+	if request.Pulled {
 		w.pulls++
 	}
-	w.send(engine.Event{Kind: engine.Triggered, View: w.view, Request: quest})
+	w.send(engine.Event{Kind: engine.Triggered, View: w.view, Request: request})
 }
 
 func (w *world) accept(edits ...text.Edit) {
@@ -206,28 +206,28 @@ func (w *world) accept(edits ...text.Edit) {
 
 func (w *world) dismiss() { w.send(engine.Event{Kind: engine.Dismissed, ID: w.screen.ID}) }
 
-func (w *world) ask(lane engine.Source) engine.Job {
+func (w *world) job(source engine.Source) engine.Job {
 	w.t.Helper()
-	ask, running := w.asks[lane]
+	job, running := w.jobs[source]
 	if !running {
-		w.t.Fatalf("lane %d was not asked", lane)
+		w.t.Fatalf("source %d was not asked", source)
 	}
-	return ask
+	return job
 }
 
-func (w *world) answer(lane engine.Source, event engine.Event) {
+func (w *world) answer(source engine.Source, event engine.Event) {
 	w.t.Helper()
-	event.Kind, event.ID = engine.Answered, w.ask(lane).ID
+	event.Kind, event.ID = engine.Answered, w.job(source).ID
 	if event.Final {
-		delete(w.asks, lane)
+		delete(w.jobs, source)
 	}
 	w.send(event)
 }
 
-// ghost is the prediction that inserts s where a lane was asked.
-func (w *world) ghost(lane engine.Source, s string) predict.Prediction {
+// ghost is the prediction that inserts s where a source was asked.
+func (w *world) ghost(source engine.Source, s string) predict.Prediction {
 	w.t.Helper()
-	view := w.ask(lane).View
+	view := w.job(source).View
 	return predict.Ghost(predict.Request{File: view.File, Cursor: view.Cursor}, s)
 }
 
@@ -237,16 +237,16 @@ func rewrite(file text.File, oldAndNew ...string) predict.Prediction {
 	return predict.Prediction{File: file, Edits: []text.Edit{{End: file.Doc.Len(), Text: updated}}}
 }
 
-// says gives a lane's whole answer as ghost text, and "" for none.
-func (w *world) says(lane engine.Source, s string) {
+// says gives a source's whole answer as ghost text, and "" for none.
+func (w *world) says(source engine.Source, s string) {
 	w.t.Helper()
-	w.answer(lane, engine.Event{Prediction: w.ghost(lane, s), Final: true})
+	w.answer(source, engine.Event{Prediction: w.ghost(source, s), Final: true})
 }
 
-// rewrites gives a lane's whole answer as a next edit.
-func (w *world) rewrites(lane engine.Source, oldAndNew ...string) {
+// rewrites gives a source's whole answer as a next edit.
+func (w *world) rewrites(source engine.Source, oldAndNew ...string) {
 	w.t.Helper()
-	w.answer(lane, engine.Event{Prediction: rewrite(w.ask(lane).View.File, oldAndNew...), Final: true})
+	w.answer(source, engine.Event{Prediction: rewrite(w.job(source).View.File, oldAndNew...), Final: true})
 }
 
 // shows checks the step on screen, written as ghost text, or as "line:old>new" for each edit.

@@ -6,7 +6,7 @@ import (
 	"snek/server/internal/engine"
 )
 
-// rivals has each lane answer with its odds, the built-in predictor first.
+// rivals has each source answer with its odds, the built-in predictor first.
 func (w *world) rivals(ours string, ourChance float64, theirs string, theirChance float64) {
 	w.t.Helper()
 	first, second := w.ghost(builtin, ours), w.ghost(model, theirs)

@@ -3,17 +3,17 @@ package engine
 import "time"
 
 const (
-	// A local model slower than slowModel is spared keys in the middle of a burst.
+	// A local model that takes longer than slowModel is debounced like a remote one.
 	slowModel = 500 * time.Millisecond
 	// An adaptive debounce stays within these bounds.
 	minDebounce = 40 * time.Millisecond
 	maxDebounce = 300 * time.Millisecond
-	// editPause is how long typing must rest before a next edit is sought.
+	// editPause is how long typing must rest before a next edit is searched for.
 	editPause = 300 * time.Millisecond
 )
 
-// Policy describes the configured model, if any, for each goal.
-type Policy [goals]ModelPolicy
+// Policy describes the configured model, if any, for each Kind.
+type Policy [kinds]ModelPolicy
 
 // ModelPolicy says how eagerly a model may be asked.
 type ModelPolicy struct {
@@ -26,11 +26,11 @@ type ModelPolicy struct {
 	Debounce time.Duration
 }
 
-// pace holds running averages of the typist's and the models' speed.
-type pace struct {
+// timing holds running averages of the typist's and the models' speed.
+type timing struct {
 	lastKey time.Time
 	keyGap  time.Duration
-	latency [goals]time.Duration
+	latency [kinds]time.Duration
 }
 
 func average(mean, sample time.Duration) time.Duration {
@@ -40,7 +40,7 @@ func average(mean, sample time.Duration) time.Duration {
 	return mean + (sample-mean)/4
 }
 
-func (p *pace) key(at time.Time) {
+func (p *timing) key(at time.Time) {
 	if gap := at.Sub(p.lastKey); gap < 2*maxDebounce {
 		p.keyGap = average(p.keyGap, gap)
 	}
@@ -49,11 +49,11 @@ func (p *pace) key(at time.Time) {
 
 // debounce returns the wait before asking a model: none for a quick local one,
 // else a little longer than the typist's usual gap between keys.
-func (p pace) debounce(goal Kind, model ModelPolicy) time.Duration {
+func (p timing) debounce(kind Kind, model ModelPolicy) time.Duration {
 	switch {
 	case model.Debounce >= 0:
 		return model.Debounce
-	case model.Local && p.latency[goal] <= slowModel:
+	case model.Local && p.latency[kind] <= slowModel:
 		return 0
 	}
 	return min(max(p.keyGap*5/4, minDebounce), maxDebounce)
