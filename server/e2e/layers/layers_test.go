@@ -54,8 +54,8 @@ func TestPackagesImportOnlyFromRowsBelow(t *testing.T) {
 		own := folderOf(fields[0])
 		delete(unused, own)
 		for _, imported := range fields[1:] {
-			if strings.Contains(imported, "openai-go") && own != "snek/server/internal/model" {
-				t.Errorf("%s imports openai-go", fields[0])
+			if strings.Contains(imported, "openai-go") && (own != "snek/server/internal/model" || !strings.HasSuffix(imported, "/ssestream")) {
+				t.Errorf("%s imports %s: only model may use openai-go, and only its ssestream, since the root package doubles a first build", fields[0], imported)
 			}
 			if strings.HasPrefix(imported, "snek/") && folderOf(imported) != own && rows[folderOf(imported)] <= rows[own] {
 				t.Errorf("%s imports %s, which is not below it", fields[0], imported)

@@ -10,9 +10,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
-
 	"snek/server/internal/config"
 )
 
@@ -36,7 +33,6 @@ type Client struct {
 	suffixRefused atomic.Bool
 	localOnly     localOnly
 
-	api           openai.Client
 	base          *url.URL // without credentials or query
 	label         string   // stands in for base in messages
 	query         string
@@ -59,20 +55,13 @@ func (p *Pool) Client(m config.Model, defaults Defaults) (*Client, error) {
 		return nil, err
 	}
 	base := &url.URL{Scheme: given.Scheme, Host: strings.ToLower(given.Host), Path: strings.TrimRight(given.Path, "/")}
-	c := &Client{
+	return &Client{
 		pool: p, server: p.server(base.String()),
 		base: base, query: given.RawQuery, authorization: authorization, forEdits: defaults.ForEdits,
 		lacksKey: defaults.Hosted && authorization == "" && base.String() == defaults.BaseURL,
 		name:     cmp.Or(strings.TrimSpace(m.Name), defaults.Name),
 		timeout:  cmp.Or(time.Duration(max(m.TimeoutMS, 0))*time.Millisecond, defaultTimeout),
-	}
-	// openai.NewClient would add the OPENAI_* variables, whatever the endpoint.
-	c.api.Options = []option.RequestOption{
-		option.WithBaseURL(base.String() + "/"),
-		option.WithMaxRetries(0),
-		option.WithHTTPClient(wire{c}),
-	}
-	return c, nil
+	}, nil
 }
 
 func authorizationFor(key string, user *url.Userinfo) (string, error) {

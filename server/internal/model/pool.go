@@ -1,4 +1,4 @@
-// Package model speaks HTTP to model servers. It is the only importer of openai-go.
+// Package model speaks HTTP to model servers.
 package model
 
 import (

@@ -1,15 +1,11 @@
 package model
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
 	"net/http"
 	"time"
-
-	"github.com/andybalholm/brotli"
-	"github.com/openai/openai-go/v3/option"
 )
 
 const (
@@ -18,8 +14,6 @@ const (
 	// maxDrain and drainTime bound what is read past the answer to keep its connection.
 	maxDrain  = 64 << 10
 	drainTime = 500 * time.Millisecond
-
-	contentEncoding = "Content-Encoding"
 )
 
 // An outgoing request has its path relative to the base URL, and its exact body.
@@ -27,21 +21,6 @@ type outgoing struct {
 	method, path   string
 	body           []byte
 	manual, brotli bool
-}
-
-// payload returns the body as it is sent, or nil, and the options that describe it.
-func (o outgoing) payload() (any, []option.RequestOption) {
-	switch {
-	case o.body == nil:
-		return nil, nil
-	case !o.brotli:
-		return o.body, nil
-	}
-	var packed bytes.Buffer
-	writer := brotli.NewWriterLevel(&packed, brotli.BestSpeed)
-	_, _ = writer.Write(o.body) // writing to memory cannot fail
-	_ = writer.Close()
-	return packed.Bytes(), []option.RequestOption{option.WithHeader(contentEncoding, "br")}
 }
 
 // A reader consumes a successful response. It reports whether it reached the
@@ -126,9 +105,8 @@ func (c *Client) exchange(ctx context.Context, out outgoing, read reader) (io.Re
 	if err := c.backingOff(out.manual); err != nil {
 		return nil, &failure{message: err.Error(), kind: err}
 	}
-	body, options := out.payload()
-	var res *http.Response
-	if err := c.api.Execute(ctx, out.method, out.path, body, &res, options...); err != nil {
+	res, err := c.roundTrip(ctx, out)
+	if err != nil {
 		return nil, err
 	}
 	ended, err := read(http.MaxBytesReader(nil, res.Body, maxBody))
@@ -156,34 +134,4 @@ func drain(body io.ReadCloser, cancel context.CancelCauseFunc) {
 	defer time.AfterFunc(drainTime, func() { cancel(nil) }).Stop()
 	_, _ = io.CopyN(io.Discard, body, maxDrain)
 	_ = body.Close()
-}
-
-// wire is the HTTP client under openai-go. It follows no redirect, and reads
-// error bodies itself because the library does so without a bound.
-type wire struct{ client *Client }
-
-func (w wire) Do(req *http.Request) (*http.Response, error) {
-	c := w.client
-	req.URL.RawQuery = c.query
-	// The library's own headers describe this machine.
-	req.Header = http.Header{contentEncoding: req.Header[contentEncoding], "User-Agent": {"snek"}, "Accept": {"application/json, text/event-stream"}}
-	if req.Body != nil {
-		req.Header.Set("Content-Type", "application/json")
-	}
-	if c.authorization != "" {
-		req.Header.Set("Authorization", c.authorization)
-	}
-	// This unsent header lets net/http resend when the server has just closed an idle connection.
-	req.Header["Idempotency-Key"] = nil
-	res, err := c.pool.transport.RoundTrip(req)
-	if err != nil || res.StatusCode < http.StatusMultipleChoices {
-		return res, err
-	}
-	// The status is the answer, so a body that stalls is not worth the whole deadline.
-	defer time.AfterFunc(drainTime, func() { _ = res.Body.Close() }).Stop()
-	detail, _ := io.ReadAll(io.LimitReader(res.Body, maxDrain))
-	_ = res.Body.Close()
-	f := c.refused(res.StatusCode, string(detail))
-	f.status, f.retryAfter = res.StatusCode, retryAfter(res.Header, c.pool.now())
-	return nil, f
 }
