@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"snek/server/e2e/lspclient"
-	"snek/server/internal/text"
+	"snek/server/internal/syntax"
 )
 
 const sampledCalls = 1000
@@ -76,7 +76,7 @@ func promptAtCall(editor *listener, c call) (string, error) {
 	}
 	lines, uri := slices.Collect(strings.Lines(string(source))), lspclient.FileURI(c.File)
 	before := strings.Join(lines[:c.Line-1], "") + lines[c.Line-1][:c.End]
-	if err := editor.DidOpen(uri, text.LanguageOf(c.File), before+"\n"+strings.Join(lines[c.Line:], "")); err != nil {
+	if err := editor.DidOpen(uri, syntax.ByPath(c.File).ID, before+"\n"+strings.Join(lines[c.Line:], "")); err != nil {
 		return "", err
 	}
 	prompt, err := editor.ask(uri, positionAfter(before))

@@ -19,6 +19,7 @@ import (
 	"snek/server/endpoint"
 	"snek/server/internal/daemon"
 	"snek/server/internal/lsp"
+	"snek/server/internal/syntax"
 	"snek/server/internal/text"
 )
 
@@ -119,7 +120,7 @@ func (a *app) openPlace(ctx context.Context, p place) (client, error) {
 		}, nil),
 		c.Notify(ctx, "initialized", object{}),
 		c.Notify(ctx, "textDocument/didOpen", object{"textDocument": object{
-			"uri": p.params().URI, "languageId": text.LanguageOf(p.path), "version": 1, "text": p.text,
+			"uri": p.params().URI, "languageId": syntax.ByPath(p.path).ID, "version": 1, "text": p.text,
 		}}),
 		c.awaitIndex(ctx),
 	)

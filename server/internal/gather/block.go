@@ -1,6 +1,10 @@
 package gather
 
-import "strings"
+import (
+	"strings"
+
+	"snek/server/internal/syntax"
+)
 
 // The functions here find blocks by indentation and brackets, without a parser.
 
@@ -24,13 +28,19 @@ func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, "
 func isBlank(line string) bool { return strings.TrimSpace(line) == "" }
 
 // commentStart returns where the comments and decorators above a line begin, unless they are long.
-func commentStart(s string, line int) int {
+func commentStart(language *syntax.Language, s string, line int) int {
+	first := lineStart(s, max(line-maxCommentBytes-1, 0))
+	if line-first > maxCommentBytes+syntax.MaxLineBytes {
+		return line
+	}
+	source := language.Scan(s[first:line])
 	for start := line; line-start <= maxCommentBytes; {
 		if start == 0 {
 			return 0
 		}
 		above := lineStart(s, start-1)
-		if strings.IndexByte("/#*-@;", strings.TrimLeft(s[above:start], " \t")[0]) < 0 {
+		code := strings.TrimSpace(source.Code[above-first : start-first])
+		if isBlank(s[above:start]) || code != "" && code[0] != '@' && code[0] != '#' {
 			return start
 		}
 		start = above
@@ -39,16 +49,15 @@ func commentStart(s string, line int) int {
 }
 
 // signatureEnd returns the end of the line that closes the parentheses of a definition.
-func signatureEnd(s string, start int) int {
-	first := lineEnd(s, start)
+func signatureEnd(language *syntax.Language, s string, start int) int {
 	depth, end := 0, start
-	for line := range strings.Lines(s[start:min(start+maxSignatureBytes, len(s))]) {
+	for line := range strings.Lines(language.Scan(s[start:min(start+maxSignatureBytes, len(s))]).Code) {
 		end += len(line)
 		if depth += strings.Count(line, "(") - strings.Count(line, ")"); depth <= 0 {
 			return lineEnd(s, end-1)
 		}
 	}
-	return first
+	return lineEnd(s, start)
 }
 
 // blockEnd returns the end of the body that follows a signature, or of its last line before limit.

@@ -10,6 +10,7 @@ import (
 
 	"snek/server/internal/index"
 	"snek/server/internal/prompt"
+	"snek/server/internal/syntax"
 	"snek/server/internal/text"
 )
 
@@ -178,7 +179,8 @@ func isTest(name string) bool {
 // definitionAt returns a definition with its comment and the start of its body. The signature is its Brief.
 func definitionAt(place index.Place) Item {
 	s, line := place.Text, lineStart(place.Text, place.Offset)
-	start, signature := commentStart(s, line), signatureEnd(s, line)
+	language := syntax.ByPath(place.Path)
+	start, signature := commentStart(language, s, line), signatureEnd(language, s, line)
 	item := Item{Snippet: excerpt(place.Path, s, start, blockEnd(s, signature, indentOf(s[line:signature]), start+maxDefinitionBytes))}
 	item.Brief = item.Text[line-start : signature-start]
 	return item

@@ -5,6 +5,7 @@ import (
 
 	"snek/server/internal/predict"
 	"snek/server/internal/privacy"
+	"snek/server/internal/syntax"
 	"snek/server/internal/text"
 )
 
@@ -33,6 +34,6 @@ func maskedLines(doc text.Doc, first, end, limit int) string {
 func excerpt(path, content string, start, end int) predict.Snippet {
 	first, masked := strings.Count(content[:start], "\n"), maskedRange(content, start, end)
 	return predict.Snippet{
-		Path: strings.Clone(path), Language: text.LanguageOf(path), StartLine: first, EndLine: first + countLines(masked), Text: masked,
+		Path: strings.Clone(path), Language: syntax.ByPath(path).ID, StartLine: first, EndLine: first + countLines(masked), Text: masked,
 	}
 }

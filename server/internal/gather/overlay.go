@@ -2,12 +2,12 @@ package gather
 
 import (
 	"iter"
-	"path"
 	"slices"
 	"strings"
 	"sync"
 
 	"snek/server/internal/index"
+	"snek/server/internal/syntax"
 	"snek/server/internal/text"
 )
 
@@ -76,11 +76,11 @@ func hasContent(doc text.Doc, s string) bool {
 
 // places yields the results of find that are in files of the current file's language family.
 func (s *overlaySearch) places(find func(*index.Snapshot) iter.Seq[index.Place]) iter.Seq[index.Place] {
-	own := family(s.anchor.Path)
+	own := syntax.ByPath(s.anchor.Path).Family
 	return func(yield func(index.Place) bool) {
 		for _, snapshot := range append(slices.Clip(s.unsaved), s.saved) {
 			for place := range find(snapshot) {
-				if snapshot == s.saved && slices.Contains(s.unsavedPaths, place.Path) || own != "" && family(place.Path) != own {
+				if snapshot == s.saved && slices.Contains(s.unsavedPaths, place.Path) || own != "" && syntax.ByPath(place.Path).Family != own {
 					continue
 				}
 				if !yield(place) {
@@ -88,23 +88,5 @@ func (s *overlaySearch) places(find func(*index.Snapshot) iter.Seq[index.Place])
 				}
 			}
 		}
-	}
-}
-
-// family is the same for files that can use each other's code, and empty for a name with no extension.
-func family(name string) string {
-	switch extension := strings.ToLower(path.Ext(name)); extension {
-	case ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".cu", ".m", ".mm":
-		return ".c"
-	case ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".vue", ".svelte", ".astro":
-		return ".js"
-	case ".kt", ".kts", ".scala", ".groovy":
-		return ".java"
-	case ".pyi":
-		return ".py"
-	case ".exs":
-		return ".ex"
-	default:
-		return extension
 	}
 }

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"snek/server/internal/git"
-	"snek/server/internal/index"
 	"snek/server/internal/predict"
 	"snek/server/internal/prompt"
+	"snek/server/internal/syntax"
 	"snek/server/internal/text"
 )
 
@@ -73,12 +73,12 @@ func (s staged) Collect(ctx context.Context, q *Query) (items []Item) {
 // signatures reduces a diff to its files, and the definitions that it adds, removes or changes inside.
 func signatures(diff string) string {
 	var out strings.Builder
-	var dialect index.Dialect
+	language := syntax.ByID("")
 	var lastHunk string
 	for line := range strings.Lines(diff) {
 		switch {
 		case strings.HasPrefix(line, fileHeading):
-			dialect, lastHunk = index.DialectOf(text.LanguageOf(strings.TrimRight(line, "\"\n"))), ""
+			language, lastHunk = syntax.ByPath(strings.TrimRight(line, "\"\n")), ""
 			out.WriteString(line)
 		case strings.HasPrefix(line, "new file"), strings.HasPrefix(line, "deleted file"):
 			out.WriteString(line)
@@ -88,7 +88,7 @@ func signatures(diff string) string {
 				lastHunk = inside
 			}
 		case line[0] == '+', line[0] == '-':
-			if name, _ := dialect.Defined(line[1:]); name != "" {
+			if name, _ := language.Defined(line[1:]); name != "" {
 				out.WriteString(line)
 			}
 		}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"snek/server/internal/text"
+	"snek/server/internal/syntax"
 )
 
 // maxHeading is the length past which a line is not taken for a definition.
@@ -40,10 +40,10 @@ func (t *table) name(d span) string { return t.text[d.start:d.end] }
 // outline finds the definitions in a table that is not yet shared.
 func (t *table) outline() {
 	for i, path := range t.paths {
-		dialect, offset := DialectOf(text.LanguageOf(path)), int(t.starts[i])
+		language, offset := syntax.ByPath(path), int(t.starts[i])
 		for line := range strings.Lines(t.file(i)) {
 			if len(line) <= maxHeading {
-				if name, at := dialect.Defined(line); name != "" {
+				if name, at := language.Defined(line); name != "" {
 					t.defined = append(t.defined, span{uint32(offset + at), uint32(offset + at + len(name))})
 				}
 			}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"snek/server/internal/predict"
+	"snek/server/internal/syntax"
 	"snek/server/internal/text"
 )
 
@@ -12,26 +13,7 @@ const Prose = "markdown"
 
 // Comment returns one line as a comment in a language, with its newline.
 func Comment(language, line string) string {
-	switch strings.ToLower(language) {
-	case "python", "ruby", "perl", "r", "julia", "elixir", "nim", "nix", "sh", "bash", "zsh", "fish", "shellscript",
-		"powershell", "ps1", "yaml", "toml", "make", "makefile", "cmake", "dockerfile", "terraform":
-		return "# " + line + "\n"
-	case "lua", "sql", "haskell", "elm", "ada":
-		return "-- " + line + "\n"
-	case "lisp", "scheme", "clojure", "fennel", "racket", "ini":
-		return "; " + line + "\n"
-	case "tex", "latex", "erlang", "matlab":
-		return "% " + line + "\n"
-	case "vim":
-		return `" ` + line + "\n"
-	case "css":
-		return "/* " + line + " */\n"
-	case "ocaml":
-		return "(* " + line + " *)\n"
-	case "html", "xml", "markdown", "vue", "svelte":
-		return "<!-- " + line + " -->\n"
-	}
-	return "// " + line + "\n"
+	return syntax.ByID(language).Comment(line) + "\n"
 }
 
 // Described returns a snippet's text, under its description as a comment.

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"snek/server/internal/privacy"
+	"snek/server/internal/syntax"
 	"snek/server/internal/text"
 )
 
@@ -69,7 +70,7 @@ func (r Region) read(reply string) (lines []string, clean bool) {
 // unfenced returns the code in a reply, unless fences may be the file's own text.
 func (r Region) unfenced(reply string) string {
 	before, rest, found := strings.Cut("\n"+reply, "\n"+fence)
-	if !found || strings.Contains(r.Text, fence) || r.file.Language == "markdown" {
+	if !found || strings.Contains(r.Text, fence) || syntax.Of(r.file).ID == "markdown" {
 		return reply
 	}
 	_, rest, _ = strings.Cut(rest, "\n")

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"snek/server/internal/privacy"
-	"snek/server/internal/text"
+	"snek/server/internal/syntax"
 )
 
 // maxPinnedBytes bounds the files that are held in order to follow their pins.
@@ -86,7 +86,7 @@ func (r *pinReader) screen(ctx context.Context, f Folder, entries []entry, filte
 			continue
 		}
 		state.Name, state.URI, state.actual = f.nameOf(state.given), fileURI(state.given), privacy.Resolve(state.given)
-		state.Language = cmp.Or(e.Language, text.LanguageOf(state.given))
+		state.Language = cmp.Or(e.Language, syntax.ByPath(state.given).ID)
 		switch {
 		case !f.trusted && !within(f.root, state.actual):
 			state.Problem, state.actual = errOutside, ""

@@ -7,9 +7,11 @@ const maxBracketBytes = 8 << 10
 
 func isOpener(b byte) bool { return b == '(' || b == '[' || b == '{' }
 
-func isCloser(b byte) bool { return b == ')' || b == ']' || b == '}' }
+// IsCloser reports whether a byte is a closing bracket.
+func IsCloser(b byte) bool { return b == ')' || b == ']' || b == '}' }
 
-func partner(opener byte) byte { return ")]}"[strings.IndexByte("([{", opener)] }
+// Partner returns the closer of an opening bracket.
+func Partner(opener byte) byte { return ")]}"[strings.IndexByte("([{", opener)] }
 
 // Closing returns the offset of the bracket that closes the one at open, or -1 if there is none within 8 KiB.
 func (s *Source) Closing(open int) int {
@@ -53,27 +55,31 @@ type Balance struct {
 	Closer string
 }
 
-// Balance returns what the text between two offsets leaves unmatched. Brackets in strings and comments do not count.
-func (s *Source) Balance(start, end int) (b Balance) {
-	var open []byte
-	for _, c := range []byte(s.Code[start:end]) {
-		switch {
-		case isOpener(c):
-			open = append(open, c)
-		case isCloser(c) && len(open) > 0:
-			open = open[:len(open)-1]
-		case isCloser(c):
-			b.Stray++
+// Unmatched returns the offsets of the brackets between two offsets that have no partner there, in order.
+// Brackets in strings and comments do not count.
+func (s *Source) Unmatched(start, end int) (openers, closers []int) {
+	for at := start; at < end; at++ {
+		switch b := s.Code[at]; {
+		case isOpener(b):
+			openers = append(openers, at)
+		case IsCloser(b) && len(openers) > 0:
+			openers = openers[:len(openers)-1]
+		case IsCloser(b):
+			closers = append(closers, at)
 		}
 	}
-	missing := make([]byte, len(open))
-	for i, c := range open {
-		missing[len(open)-1-i] = partner(c)
+	return openers, closers
+}
+
+// Balance returns what the text between two offsets leaves unmatched.
+func (s *Source) Balance(start, end int) Balance {
+	openers, closers := s.Unmatched(start, end)
+	missing := make([]byte, len(openers))
+	for i, at := range openers {
+		missing[len(openers)-1-i] = Partner(s.Code[at])
 	}
-	b.Missing = string(missing)
-	if r := s.RegionAt(end - 1); r.End > end {
-		b.Closer = s.Language.Balance(s.Text[r.Start:end]).Closer
-	} else {
+	b := Balance{Missing: string(missing), Stray: len(closers)}
+	if r := s.RegionAt(end - 1); r.End > end || r.Unclosed {
 		b.Closer = r.Closer
 	}
 	return b
@@ -86,7 +92,7 @@ func (l *Language) Balance(s string) Balance { return l.Scan(s).Balance(0, len(s
 // It returns -1 at a bracket that has no partner after it.
 func (s *Source) UnitEnd(at int) int {
 	switch b := s.Code[at]; {
-	case isCloser(b):
+	case IsCloser(b):
 		return -1
 	case isOpener(b):
 		if end := s.Closing(at); end >= 0 {

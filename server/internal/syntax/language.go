@@ -117,13 +117,8 @@ func (l *Language) IsName(token string) bool {
 // Comment returns one line of text as a comment, without a newline.
 func (l *Language) Comment(line string) string {
 	for _, d := range l.delimiters {
-		if d.kind == Comment && d.close == "" && d.closer == nil {
-			return strings.TrimSpace(d.open) + " " + line
-		}
-	}
-	for _, d := range l.delimiters {
-		if d.kind == Comment && d.close != "" {
-			return d.open + " " + line + " " + d.close
+		if d.kind == Comment && d.closer == nil {
+			return strings.TrimSpace(d.open) + " " + line + strings.TrimRight(" "+d.close, " ")
 		}
 	}
 	return "// " + line

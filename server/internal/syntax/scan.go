@@ -19,10 +19,10 @@ const (
 type Region struct {
 	Kind       Kind
 	Start, End int
-	// Unclosed is set when no closer ends the region, as for a comment that ends with its line.
-	// Closer is then what is missing, if anything is.
-	Unclosed bool
-	Closer   string
+	// Closer is what ends the string or comment. It is empty for a comment that ends with its line.
+	Closer string
+	// Unclosed is set when the region's line or the text ends first, and Multiline when the end of a line does not end it.
+	Unclosed, Multiline bool
 }
 
 // A scanner finds the regions of a text.
@@ -79,7 +79,7 @@ func (s *scanner) literal(at int) int {
 
 // body scans a string or a comment from after its opener, and returns its end.
 func (s *scanner) body(d *delimiter, r Region, at int, opener, closer string) int {
-	if closer == "" {
+	if r.Closer, r.Multiline = closer, d.multiline; closer == "" {
 		at = lineEnd(s.text, at)
 	}
 	for nested := 0; at < len(s.text) && (d.multiline || s.text[at] != '\n'); at++ {
@@ -101,7 +101,7 @@ func (s *scanner) body(d *delimiter, r Region, at int, opener, closer string) in
 			r, at = s.interpolation(d, r, at)
 		}
 	}
-	r.End, r.Unclosed, r.Closer = min(at, len(s.text)), true, closer
+	r.End, r.Unclosed = min(at, len(s.text)), true
 	s.regions = append(s.regions, r)
 	return r.End
 }
@@ -124,12 +124,12 @@ func (s *scanner) interpolation(d *delimiter, r Region, at int) (Region, int) {
 	if len(inner.text) <= open {
 		return r, at
 	}
-	end := inner.code(open+1, s.text[open], partner(s.text[open]))
+	end := inner.code(open+1, s.text[open], Partner(s.text[open]))
 	if end == len(inner.text) && !d.multiline {
 		return r, at // The bracket is half typed, or it is followed by a format that is not code.
 	}
 	s.regions = inner.regions
-	return Region{Kind: String, Start: min(end+1, len(s.text))}, end
+	return Region{Kind: String, Start: min(end+1, len(s.text)), Closer: r.Closer, Multiline: r.Multiline}, end
 }
 
 // heredoc scans the rest of the line that opens a here document, and then the document. It returns its end.
@@ -148,10 +148,13 @@ func (s *scanner) heredoc(d *delimiter, at int, tag string) int {
 	}
 	if start < end {
 		s.text = whole[:end]
+		first := len(s.regions)
 		s.body(d, Region{Kind: String, Start: start + 1}, start+1, "", "\x00")
-		last := &s.regions[len(s.regions)-1]
-		if last.Unclosed, last.Closer = !closed, ""; !closed {
-			last.Closer = "\n" + tag
+		s.regions[len(s.regions)-1].Unclosed = !closed
+		for i := range s.regions[first:] {
+			if r := &s.regions[first+i]; r.Closer == "\x00" {
+				r.Closer = "\n" + tag
+			}
 		}
 	}
 	s.text = whole

@@ -111,7 +111,7 @@ func (s *Source) KindAt(at int) Kind { return s.RegionAt(at).Kind }
 func (s *Source) KindOfCursor(at int) Kind {
 	i, _ := slices.BinarySearchFunc(s.Regions, at, func(r Region, at int) int { return r.End - at })
 	for _, r := range s.Regions[i:min(i+2, len(s.Regions))] {
-		continued := r.Kind == String && r.Start == at && at > 0 && isCloser(s.Text[at-1]) && i > 0
+		continued := r.Kind == String && r.Start == at && at > 0 && IsCloser(s.Text[at-1]) && i > 0
 		if (r.Start < at || continued) && (at < r.End || r.Unclosed) {
 			return r.Kind
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"snek/server/internal/syntax"
 	"snek/server/internal/text"
 )
 
@@ -44,9 +45,10 @@ func (s Site) block(d draft) (insert string, enough bool) {
 func (s Site) blockEnd(lines []string, typed int) (keep int, ended bool) {
 	next := nextLine(s.After)
 	base, blanks := -1, 0
-	var opened nesting // by the reply alone
+	source, end := s.language().Scan(strings.Join(lines, "\n")), 0
 	for i, line := range lines[:min(len(lines), s.MaxLines)] {
-		if isBlank(line) {
+		start := max(end, typed)
+		if end += len(line) + 1; isBlank(line) {
 			if blanks++; blanks > maxBlankRun {
 				return i, true
 			}
@@ -55,25 +57,21 @@ func (s Site) blockEnd(lines []string, typed int) (keep int, ended bool) {
 		blanks = 0
 		if base < 0 {
 			base = depth(line)
-			if i == 0 && opensBlock(line) {
+			if i == 0 && syntax.OpensBlock(line) {
 				base = max(base, depth(next)) // the block has a body already, which the reply must not close
 			}
 		}
 		untouched := i == 0 && len(line) == typed
+		opened, _ := source.Unmatched(typed, start) // by the reply alone
 		switch {
-		case !untouched && opened.open == 0 && depth(line) <= depth(next) && strings.TrimSpace(line) == strings.TrimSpace(next):
+		case !untouched && len(opened) == 0 && depth(line) <= depth(next) && strings.TrimSpace(line) == strings.TrimSpace(next):
 			return i, true
-		case i > 0 && depth(line) < base && opened.open == 0:
-			if isMissingCloser(line, next) {
+		case i > 0 && depth(line) < base && len(opened) == 0:
+			if s.isMissingCloser(line, next) {
 				return i + 1, true
 			}
 			return i, true
 		}
-		if i == 0 {
-			opened.quote = scan(line[:typed]).quote
-			line = line[typed:]
-		}
-		opened.feed(line + "\n")
 	}
 	return min(len(lines), s.MaxLines), len(lines) >= s.MaxLines
 }
@@ -94,8 +92,8 @@ func depth(line string) int {
 }
 
 // isMissingCloser reports whether line closes the cursor's block and the file does not do so already.
-func isMissingCloser(line, next string) bool {
-	if !closesBlock(line) || scan(line).open > 0 {
+func (s Site) isMissingCloser(line, next string) bool {
+	if !closesBlock(line) || s.unclosed(line) > 0 {
 		return false
 	}
 	return depth(next) < depth(line) || depth(next) == depth(line) && !closesBlock(next)
@@ -107,7 +105,7 @@ func closesBlock(line string) bool {
 	case "end", "fi", "done", "esac":
 		return true
 	}
-	return line != "" && isCloser(line[0])
+	return line != "" && syntax.IsCloser(line[0])
 }
 
 // loopStart returns the first line from which the reply repeats the lines just

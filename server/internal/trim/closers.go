@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"snek/server/internal/syntax"
 	"snek/server/internal/text"
 )
 
@@ -18,26 +19,20 @@ func Closers(file text.File, offset int, ghost string) string {
 	}
 	line, after := lastLine(file.Doc.Slice(offset-closerReach, offset)), file.Doc.Slice(offset, offset+closerReach)
 	source, rest := line+ghost, firstLine(after)
-	var open []int
-	follow := func(source string) func(int) {
-		return func(at int) {
-			if b := source[at]; b == '(' || b == '[' || b == '{' {
-				open = append(open, at)
-			} else if isCloser(b) && len(open) > 0 {
-				open = open[:len(open)-1]
-			}
+	language := syntax.Of(file)
+	scanned := language.Scan(source)
+	var closers strings.Builder
+	if last := scanned.RegionAt(len(source) - 1); last.Unclosed {
+		if last.Closer != `"` && last.Closer != "'" {
+			return "" // A closer would be a part of the comment or the long string.
+		}
+		if last.Start >= len(line) && !strings.Contains(rest, last.Closer) {
+			closers.WriteString(last.Closer)
 		}
 	}
-	inside, start := lex(file.Language, source, follow(source))
-	if start >= 0 && inside != doubleQuotes && inside != singleQuotes {
-		return "" // a closer would be a part of the comment
-	}
-	var closers strings.Builder
-	if start >= len(line) && !strings.Contains(rest, inside.close) {
-		closers.WriteString(inside.close)
-	}
 	// The rest of the line closes the outermost brackets first, since they were paired before.
-	open = open[min(scan(rest).stray, len(open)):]
+	open, _ := scanned.Unmatched(0, len(source))
+	open = open[min(language.Balance(rest).Stray, len(open)):]
 	for _, at := range slices.Backward(open) {
 		opening := lastLine(source[:at+1])
 		if at < len(line) || isBlank(rest) && hasBody(opening, nextLine(after)) {
@@ -46,12 +41,12 @@ func Closers(file text.File, offset int, ghost string) string {
 		if strings.HasPrefix(strings.TrimLeft(source[at+1:], " \t"), "\n") {
 			closers.WriteString("\n" + text.Indentation(opening))
 		}
-		closers.WriteByte(")]}"[strings.IndexByte("([{", source[at])])
+		closers.WriteByte(syntax.Partner(source[at]))
 	}
 	return closers.String()
 }
 
 // hasBody reports whether next continues or closes a block that the line opening starts.
 func hasBody(opening, next string) bool {
-	return depth(next) > depth(opening) || depth(next) == depth(opening) && next != "" && isCloser(unindent(next)[0])
+	return depth(next) > depth(opening) || depth(next) == depth(opening) && next != "" && syntax.IsCloser(unindent(next)[0])
 }

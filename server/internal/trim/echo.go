@@ -3,6 +3,7 @@ package trim
 import (
 	"strings"
 
+	"snek/server/internal/syntax"
 	"snek/server/internal/text"
 )
 
@@ -64,7 +65,7 @@ func (s Site) echoesIndent(indent, reply string) bool {
 	case len(indent) < depth:
 		return s.Chat
 	}
-	return !opensBlock(previous) && !strings.HasPrefix(unindent(reply), ".")
+	return !syntax.OpensBlock(previous) && !strings.HasPrefix(unindent(reply), ".")
 }
 
 // echoInLine returns the length of the reply's start that retypes the end of line.
@@ -97,8 +98,7 @@ func (s Site) isEcho(overlap, line, reply string) bool {
 	case countLetters(overlap) < 2, countLetters(overlap) < 3 && !s.Chat:
 		return false
 	case strings.HasSuffix(last, "("):
-		kept := scan(line + firstLine(reply) + firstLine(s.After))
-		return kept.open > 0 || s.Chat
+		return s.unclosed(line+firstLine(reply)+firstLine(s.After)) > 0 || s.Chat
 	case isWordByte(overlap[len(overlap)-1]):
 		return true
 	}

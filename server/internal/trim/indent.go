@@ -3,6 +3,7 @@ package trim
 import (
 	"strings"
 
+	"snek/server/internal/syntax"
 	"snek/server/internal/text"
 )
 
@@ -68,7 +69,7 @@ func (in *indenter) convert(line string) string {
 
 func (in *indenter) expectedDepth(line string) int {
 	tabs := strings.Count(text.Indentation(in.previous), "\t")
-	if opensBlock(in.previous) {
+	if syntax.OpensBlock(in.previous) {
 		tabs++
 	}
 	if closesBlock(line) {

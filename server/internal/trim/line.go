@@ -10,10 +10,10 @@ import (
 func (s Site) withinLine(d draft, rest string) (insert string, enough bool) {
 	insert, _, multiline := strings.Cut(d.text, "\n")
 	line := lastLine(s.Before)
-	kept := beforeDoubledCloser(line, insert, rest)
-	kept = beforeOverlap(line, kept, rest)
+	kept := s.beforeDoubledCloser(line, insert, rest)
+	kept = s.beforeOverlap(line, kept, rest)
 	// The rest of the line cannot stand in for the lines that close what the reply opened.
-	if multiline && scan(line+kept+rest).open > scan(line+rest).open {
+	if multiline && s.unclosed(line+kept+rest) > s.unclosed(line+rest) {
 		return "", true
 	}
 	if isBlank(line) {
@@ -23,30 +23,39 @@ func (s Site) withinLine(d draft, rest string) (insert string, enough bool) {
 }
 
 // beforeDoubledCloser cuts insert at a quote or bracket that the rest of the line already closes.
-func beforeDoubledCloser(line, insert, rest string) string {
-	before := scan(line)
-	closesQuote := before.quote != 0 && scan(line+rest).quote == 0 && scan(line+insert+rest).quote != 0
-	after := nesting{quote: before.quote}
-	if after.feed(rest); after.quote != 0 {
-		after = scan(rest) // the string ends in the reply
-	}
-	spare := max(before.open-after.stray, 0)
-
-	state := nesting{quote: before.quote, escaped: before.escaped}
-	for at := range len(insert) {
-		state.step(insert, at)
-		if closesQuote && state.quote == 0 || after.stray > 0 && state.stray > spare {
-			return insert[:at]
+func (s Site) beforeDoubledCloser(line, insert, rest string) string {
+	language := s.language()
+	before, with := language.Balance(line), language.Scan(line+insert+rest)
+	after := language.Scan(line+rest).Balance(len(line), len(line+rest))
+	end := len(line + insert)
+	if before.Closer != "" && after.Closer == "" && with.Balance(0, len(with.Text)).Closer != "" {
+		for _, r := range with.Regions {
+			if at := r.End - len(before.Closer); len(line) <= at && at < end && with.Text[at:r.End] == before.Closer {
+				end = at
+			}
 		}
 	}
-	return insert
+	if after.Closer != "" {
+		after = language.Balance(rest) // The string ends in the reply.
+	}
+	spare := max(len(before.Missing)-after.Stray, 0)
+	if _, stray := with.Unmatched(len(line), end); after.Stray > 0 && len(stray) > spare {
+		end = stray[spare]
+	}
+	return with.Text[len(line):end]
+}
+
+// flaws counts what a line leaves unmatched.
+func (s Site) flaws(line string) int {
+	b := s.language().Balance(line)
+	return len(b.Missing) + b.Stray + min(len(b.Closer), 1)
 }
 
 // beforeOverlap cuts insert where it starts to retype the rest of the line.
-func beforeOverlap(line, insert, rest string) string {
+func (s Site) beforeOverlap(line, insert, rest string) string {
 	const minRetyped, minReworded = 4, 10
 	rest = strings.TrimRight(rest, " \t")
-	flaws := scan(line + insert + rest).flaws()
+	flaws := s.flaws(line + insert + rest)
 	// Each candidate costs a scan, so a line that repeats one character gets only a few.
 	for at, tries := 0, 8; at < len(insert) && tries > 0; at++ {
 		overlap := strings.TrimRight(insert[at:], " \t")
@@ -58,7 +67,7 @@ func beforeOverlap(line, insert, rest string) string {
 		if !retypesAll && !retypesStart && !rewords || splitsWord(insert, at) && (!retypesAll || len(rest) < minRetyped) {
 			continue
 		}
-		if tries--; scan(line+insert[:at]+rest).flaws() <= flaws {
+		if tries--; s.flaws(line+insert[:at]+rest) <= flaws {
 			return insert[:at]
 		}
 	}

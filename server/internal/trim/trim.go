@@ -8,6 +8,7 @@ import (
 
 	"snek/server/internal/privacy"
 	"snek/server/internal/prompt"
+	"snek/server/internal/syntax"
 	"snek/server/internal/text"
 )
 
@@ -23,6 +24,11 @@ type Site struct {
 	// Chat is set for a model that may think aloud, introduce its answer or retype the line.
 	Chat bool
 }
+
+func (s Site) language() *syntax.Language { return syntax.ByID(s.Language) }
+
+// unclosed counts the brackets that code leaves open.
+func (s Site) unclosed(code string) int { return len(s.language().Balance(code).Missing) }
 
 // An End says how a reply ended.
 type End int

@@ -1,6 +1,10 @@
 package trim
 
-import "strings"
+import (
+	"strings"
+
+	"snek/server/internal/syntax"
+)
 
 const fence = "```"
 
@@ -48,17 +52,11 @@ func (s Site) isComment(offset int, line string) bool {
 	if offset == 0 {
 		line = lastLine(s.Before) + line
 	}
-	line = unindent(line)
-	return line != "" && strings.IndexByte("/#*-;", line[0]) >= 0
+	// A line that starts with a star continues a block comment.
+	return strings.HasPrefix(unindent(line), "*") || s.language().Scan(line).KindOfCursor(len(line)) == syntax.Comment
 }
 
-func (s Site) isMarkdown() bool {
-	switch strings.ToLower(s.Language) {
-	case "markdown", "mdx", "rmd", "quarto", "pandoc":
-		return true
-	}
-	return false
-}
+func (s Site) isMarkdown() bool { return s.language().ID == "markdown" }
 
 // isIntroduction recognises a sentence such as "Here is the missing code:".
 func isIntroduction(line string) bool {

@@ -22,6 +22,7 @@ import (
 	"snek/server/internal/predict"
 	"snek/server/internal/privacy"
 	"snek/server/internal/session"
+	"snek/server/internal/syntax"
 	"snek/server/internal/text"
 )
 
@@ -115,7 +116,7 @@ func (e *Editor) Open(path, content string) {
 		e.host.Closed(e.view.File.URI)
 	}
 	uri := url.URL{Scheme: "file", Path: filepath.Join(e.root, path)}
-	e.view = engine.View{File: text.File{URI: uri.String(), Path: path, Language: text.LanguageOf(path), Version: 1, Doc: text.New(content)}}
+	e.view = engine.View{File: text.File{URI: uri.String(), Path: path, Language: syntax.ByPath(path).ID, Version: 1, Doc: text.New(content)}}
 	e.host.Opened(e.view.File, false)
 }
 

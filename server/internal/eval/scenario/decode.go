@@ -18,6 +18,7 @@ import (
 	"snek/server/internal/provider/zeta"
 	"snek/server/internal/provider/zeta2"
 	"snek/server/internal/rewrite"
+	"snek/server/internal/syntax"
 	"snek/server/internal/text"
 	"snek/server/internal/trim"
 )
@@ -63,7 +64,7 @@ func decode(x exchange, path, buffer string) (decoding, error) {
 	prompt := request.Get("prompt").Str + request.Get("messages.0.content").Str
 	said, progress := model.Choices(reply)
 	d := decoding{said: said, cut: progress != model.Finished}
-	file := text.File{Path: path, Language: text.LanguageOf(path)}
+	file := text.File{Path: path, Language: syntax.ByPath(path).ID}
 	// locate finds shown text in the buffer. After an edit that snek would have made otherwise, it stands alone.
 	locate := func(shown string) (start int) {
 		d.before = buffer

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"snek/server/internal/index"
+	"snek/server/internal/syntax"
 	"snek/server/internal/text"
 )
 
@@ -84,7 +85,7 @@ func (t *distantSearch) regions(p *Predictor, searched span) iter.Seq2[*window, 
 		for _, name := range t.paths(p) {
 			uri := url.URL{Scheme: "file", Path: filepath.ToSlash(filepath.Join(p.root, name))}
 			content, _ := snapshot.Text(name)
-			onDisk := &window{file: text.File{URI: uri.String(), Path: name, Language: text.LanguageOf(name)}, text: content, onDisk: true}
+			onDisk := &window{file: text.File{URI: uri.String(), Path: name, Language: syntax.ByPath(name).ID}, text: content, onDisk: true}
 			if !yield(onDisk, span{0, len(content)}) {
 				return
 			}
