@@ -64,7 +64,7 @@ func (j *journal) askIfLong(uri string, doc *transcript) []byte {
 	doc.asked = len(doc.changes)
 	j.own[id] = doc
 	quoted, _ := json.Marshal(uri)
-	return frame(`"id":%s,"method":"snek/document","params":{"uri":%s}`, id, quoted)
+	return encode(`"id":%s,"method":"snek/document","params":{"uri":%s}`, id, quoted)
 }
 
 // absorb takes the answer to a request of the journal's own, and reports whether m was one.
@@ -77,7 +77,7 @@ func (j *journal) absorb(m message) bool {
 	if doc != nil {
 		doc.opening, doc.changes, doc.asked = nil, slices.Clone(doc.changes[doc.asked:]), 0
 		if m.Result != nil {
-			doc.opening = frame(`"method":"textDocument/didOpen","params":{"textDocument":%s}`, m.Result)
+			doc.opening = encode(`"method":"textDocument/didOpen","params":{"textDocument":%s}`, m.Result)
 		}
 	}
 	return true

@@ -8,6 +8,8 @@ import (
 	"os"
 	"sync"
 	"time"
+
+	"snek/server/frame"
 )
 
 // retryGap is the least time between two attempts to start a daemon.
@@ -48,7 +50,7 @@ func (l *link) send() {
 	for {
 		m, err := readMessage(in)
 		if err != nil || m.Method == "exit" {
-			l.leave(m.raw, in, errors.Is(err, errUnframed))
+			l.leave(m.raw, in, errors.Is(err, frame.ErrHeader))
 			return
 		}
 		l.reconnect()
@@ -128,7 +130,7 @@ func (l *link) receive(daemon socket) {
 	in := bufio.NewReader(daemon)
 	for {
 		m, err := readMessage(in)
-		if errors.Is(err, errUnframed) {
+		if errors.Is(err, frame.ErrHeader) {
 			l.write(m.raw)
 			pump(os.Stdout, in)
 		}
@@ -169,7 +171,7 @@ func (l *link) lose(daemon socket) {
 
 // refuse answers a request as cancelled, which editors take without a message to the user.
 func (l *link) refuse(id string) {
-	l.write(frame(`"id":%s,"error":{"code":-32800,"message":"snek's daemon stopped; it restarts by itself"}`, id))
+	l.write(encode(`"id":%s,"error":{"code":-32800,"message":"snek's daemon stopped; it restarts by itself"}`, id))
 }
 
 func (l *link) write(raw []byte) {

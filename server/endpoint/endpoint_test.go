@@ -216,16 +216,3 @@ func TestHelloCarriesOnlySettingsAndKeys(t *testing.T) {
 		}
 	}
 }
-
-func FuzzSkipFrame(f *testing.F) {
-	f.Add([]byte("Content-Length: 2\r\n\r\n{}"))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		_ = skipFrame(bytes.NewReader(data))
-		var stream bytes.Buffer
-		must(t, writeFrame(&stream, data))
-		stream.WriteString("next")
-		if err := skipFrame(&stream); err != nil || stream.String() != "next" {
-			t.Errorf("left %q, %v", stream.String(), err)
-		}
-	})
-}

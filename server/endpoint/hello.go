@@ -1,17 +1,15 @@
 package endpoint
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
 	"net"
 	"os"
-	"strconv"
 	"strings"
 	"time"
+
+	"snek/server/frame"
 )
 
 // HelloMethod is the notification that carries a Hello, ahead of an editor's own messages.
@@ -48,7 +46,8 @@ func WriteHello(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	return writeFrame(w, body)
+	_, err = w.Write(frame.Encode(body))
+	return err
 }
 
 // pingRequest needs no handler: LSP has every server answer an unknown request with an error.
@@ -58,39 +57,12 @@ const pingRequest = `{"jsonrpc":"2.0","id":"ping","method":"$/snek/ping"}`
 // succeeds against a daemon that is leaving and will never accept it.
 func ping(ctx context.Context, conn net.Conn) error {
 	disarm := context.AfterFunc(ctx, func() { _ = conn.SetDeadline(time.Now()) })
-	err := writeFrame(conn, []byte(pingRequest))
+	_, err := conn.Write(frame.Encode([]byte(pingRequest)))
 	if err == nil {
-		err = skipFrame(conn)
+		_, err = frame.Read(conn)
 	}
 	if !disarm() {
 		return ctx.Err()
 	}
-	return err
-}
-
-func writeFrame(w io.Writer, body []byte) error {
-	_, err := fmt.Fprintf(w, "Content-Length: %d\r\n\r\n%s", len(body), body)
-	return err
-}
-
-// skipFrame consumes one message and not a byte more.
-func skipFrame(r io.Reader) error {
-	const maxHeader = 1024
-	var header []byte
-	for next := make([]byte, 1); !bytes.HasSuffix(header, []byte("\r\n\r\n")); header = append(header, next[0]) {
-		if len(header) == maxHeader {
-			return errors.New("the reply's header is too long")
-		}
-		if _, err := io.ReadFull(r, next); err != nil {
-			return err
-		}
-	}
-	_, rest, _ := strings.Cut(string(header), "Content-Length: ")
-	digits, _, _ := strings.Cut(rest, "\r\n")
-	length, err := strconv.ParseUint(digits, 10, 31)
-	if err != nil {
-		return errors.New("the reply has no length")
-	}
-	_, err = io.CopyN(io.Discard, r, int64(length))
 	return err
 }

@@ -1,4 +1,4 @@
-// Package lspclient is a plain, strict LSP client. It shares no code with the server, can send
+// Package lspclient is a plain, strict LSP client. It shares only the framing with the server, can send
 // any bytes, and treats anything but framed JSON-RPC on the server's stdout as an error.
 package lspclient
 

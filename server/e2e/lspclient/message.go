@@ -1,13 +1,13 @@
 package lspclient
 
 import (
-	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"net/textproto"
-	"strconv"
+
+	"snek/server/frame"
 )
 
 // Message is a request, notification or response from the server.
@@ -32,33 +32,27 @@ func (e *Error) Error() string {
 
 // Frame puts a header before a body.
 func Frame(body string) string {
-	return fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(body), body)
+	return string(frame.Encode([]byte(body)))
 }
 
-func readMessage(r *bufio.Reader) (Message, error) {
-	if _, err := r.Peek(1); errors.Is(err, io.EOF) {
+func readMessage(r io.Reader) (Message, error) {
+	f, err := frame.Read(r)
+	switch {
+	case errors.Is(err, io.EOF) && len(f.Raw) == 0:
 		return Message{}, ErrClosed
-	}
-	header, err := textproto.NewReader(r).ReadMIMEHeader()
-	if err != nil {
-		return Message{}, fmt.Errorf("stdout holds a bad header: %w", err)
-	}
-	length, err := strconv.ParseUint(header.Get("Content-Length"), 10, 31)
-	header.Del("Content-Type")
-	if err != nil || len(header) != 1 {
-		return Message{}, fmt.Errorf("stdout holds a bad header: %q", header)
-	}
-	body := make([]byte, length)
-	if _, err := io.ReadFull(r, body); err != nil {
-		return Message{}, fmt.Errorf("stdout ends inside a message: %w", err)
+	case err != nil:
+		return Message{}, fmt.Errorf("stdout holds a bad frame: %w: %.200q", err, f.Raw)
+	case !bytes.Equal(f.Raw, frame.Encode(f.Body)):
+		// Read forgives stray output before a header, which editors do not.
+		return Message{}, fmt.Errorf("stdout holds a bad header: %.200q", f.Raw)
 	}
 	var m Message
-	if err := json.Unmarshal(body, &m); err != nil {
-		return Message{}, fmt.Errorf("stdout holds bad JSON: %w: %q", err, body)
+	if err := json.Unmarshal(f.Body, &m); err != nil {
+		return Message{}, fmt.Errorf("stdout holds bad JSON: %w: %q", err, f.Body)
 	}
 	validResponse := m.ID != nil && (m.Result == nil) != (m.Error == nil)
 	if m.Version != "2.0" || m.Method == "" && !validResponse {
-		return Message{}, fmt.Errorf("stdout holds a message that is not JSON-RPC 2.0: %s", body)
+		return Message{}, fmt.Errorf("stdout holds a message that is not JSON-RPC 2.0: %s", f.Body)
 	}
 	return m, nil
 }

@@ -2,27 +2,21 @@
 package wire
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/sourcegraph/jsonrpc2"
 
+	"snek/server/frame"
 	"snek/server/internal/text"
 )
 
-// Limits on one incoming message.
-const (
-	MaxBody    = 16 << 20
-	MaxNesting = 64
-	maxHeader  = 4 << 10
-)
+// MaxNesting is the deepest JSON that an incoming message may hold.
+const MaxNesting = 64
 
 // A refusal is a message that gets an error in reply.
 type refusal struct {
@@ -38,52 +32,19 @@ type refusal struct {
 
 func (r *refusal) Error() string { return r.message }
 
-func badHeader(cause string) error {
-	return &refusal{code: jsonrpc2.CodeParseError, message: "malformed header: " + cause, fatal: true}
-}
-
-// readHeader returns the length of the body that follows.
-func readHeader(in *bufio.Reader) (int64, error) {
-	length, size := int64(-1), 0
-	for {
-		raw, err := in.ReadSlice('\n')
-		if size += len(raw); size > maxHeader || errors.Is(err, bufio.ErrBufferFull) {
-			return 0, badHeader(fmt.Sprintf("it is over the limit of %d bytes", maxHeader))
-		}
-		if err != nil {
-			return 0, err
-		}
-		line := strings.TrimSpace(string(raw))
-		name, value, isField := strings.Cut(line, ":")
-		switch {
-		case line == "" && length >= 0:
-			return length, nil
-		case line == "" && size == len(raw):
-			// Some clients end a body with a newline that they do not count.
-		case line == "" || !isField || strings.HasPrefix(name, "{"):
-			return 0, badHeader("a message must begin with Content-Length")
-		case strings.EqualFold(name, "Content-Length"):
-			if length, err = strconv.ParseInt(strings.TrimSpace(value), 10, 64); err != nil || length < 0 {
-				return 0, badHeader("Content-Length is not a number of bytes")
-			}
-		}
-	}
-}
-
 // readMessage decodes the next message into v. A bad one is a *refusal.
-func readMessage(in *bufio.Reader, v any) error {
-	length, err := readHeader(in)
-	if err != nil {
+func readMessage(in io.Reader, v any) error {
+	f, err := frame.Read(in)
+	switch {
+	case errors.Is(err, frame.ErrHeader):
+		return &refusal{code: jsonrpc2.CodeParseError, message: err.Error(), fatal: true}
+	case err != nil:
 		return err
+	case f.Unread > 0:
+		message := fmt.Sprintf("message of %d bytes is over the size limit of %d MiB", f.Unread, frame.MaxBody>>20)
+		return &refusal{code: jsonrpc2.CodeInvalidRequest, message: message, unread: f.Unread}
 	}
-	if length > MaxBody {
-		message := fmt.Sprintf("message of %d bytes is over the size limit of %d MiB", length, MaxBody>>20)
-		return &refusal{code: jsonrpc2.CodeInvalidRequest, message: message, unread: length}
-	}
-	body := make([]byte, length)
-	if _, err := io.ReadFull(in, body); err != nil {
-		return err
-	}
+	body := f.Body
 	if nesting(body) > MaxNesting {
 		message := fmt.Sprintf("message is over the nesting limit of %d levels", MaxNesting)
 		return &refusal{code: jsonrpc2.CodeInvalidRequest, message: message, id: idOf(body)}
@@ -153,12 +114,4 @@ func idOf(body []byte) json.RawMessage {
 		}
 	}
 	return nil
-}
-
-func frame(v any) ([]byte, error) {
-	body, err := json.Marshal(v)
-	if err != nil {
-		return nil, err
-	}
-	return append(fmt.Appendf(make([]byte, 0, len(body)+32), "Content-Length: %d\r\n\r\n", len(body)), body...), nil
 }

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bufio"
+	"encoding/json"
 	"errors"
 	"io"
 	"net"
@@ -9,6 +10,8 @@ import (
 	"time"
 
 	"github.com/sourcegraph/jsonrpc2"
+
+	"snek/server/frame"
 )
 
 const (
@@ -42,7 +45,7 @@ var _ jsonrpc2.ObjectStream = (*Stream)(nil)
 
 // NewStream starts a stream that owns conn.
 func NewStream(conn net.Conn) *Stream {
-	s := &Stream{conn: conn, in: bufio.NewReaderSize(conn, 2*maxHeader), flushed: make(chan struct{})}
+	s := &Stream{conn: conn, in: bufio.NewReader(conn), flushed: make(chan struct{})}
 	s.ready.L = &s.mu
 	go s.write()
 	return s
@@ -74,7 +77,7 @@ func (s *Stream) ReadObject(v any) error {
 
 // WriteObject queues a message.
 func (s *Stream) WriteObject(v any) error {
-	message, err := frame(v)
+	body, err := json.Marshal(v)
 	if err != nil {
 		return err
 	}
@@ -86,7 +89,7 @@ func (s *Stream) WriteObject(v any) error {
 	case len(s.backlog) > maxBacklog:
 		return errors.Join(errBacklog, s.conn.Close())
 	}
-	s.backlog = append(s.backlog, message...)
+	s.backlog = append(s.backlog, frame.Encode(body)...)
 	s.ready.Signal()
 	return nil
 }

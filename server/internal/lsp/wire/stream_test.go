@@ -11,9 +11,11 @@ import (
 	"testing"
 
 	"github.com/sourcegraph/jsonrpc2"
+
+	"snek/server/frame"
 )
 
-func framed(body string) string { return fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(body), body) }
+func framed(body string) string { return string(frame.Encode([]byte(body))) }
 
 const ping = `{"jsonrpc":"2.0","id":9,"method":"ping"}`
 
@@ -67,14 +69,14 @@ func TestFramingAsClientsWriteIt(t *testing.T) {
 func TestABadMessageGetsAnErrorAndTheNextIsServed(t *testing.T) {
 	deep := strings.Repeat("[", MaxNesting) + strings.Repeat("]", MaxNesting)
 	for body, want := range map[string]string{
-		``:                                 "null -32700 malformed JSON",
-		`{"id":1,`:                         "null -32700 malformed JSON at byte 8",
-		`null`:                             "null -32600 not a JSON-RPC message",
-		`[` + ping + `]`:                   "null -32600 not a JSON-RPC message",
-		`{"id":"x","method":3}`:            `"x" -32600 not a JSON-RPC message`,
-		`{"id":{},"method":"ping"}`:        "null -32600 not a JSON-RPC message",
-		`{"id":4,"params":` + deep + `}`:   "4 -32600 message is over the nesting limit of 64",
-		strings.Repeat(" ", MaxBody) + "1": "null -32600 message of 16777217 bytes is over the size limit of 16 MiB",
+		``:                                       "null -32700 malformed JSON",
+		`{"id":1,`:                               "null -32700 malformed JSON at byte 8",
+		`null`:                                   "null -32600 not a JSON-RPC message",
+		`[` + ping + `]`:                         "null -32600 not a JSON-RPC message",
+		`{"id":"x","method":3}`:                  `"x" -32600 not a JSON-RPC message`,
+		`{"id":{},"method":"ping"}`:              "null -32600 not a JSON-RPC message",
+		`{"id":4,"params":` + deep + `}`:         "4 -32600 message is over the nesting limit of 64",
+		strings.Repeat(" ", frame.MaxBody) + "1": "null -32600 message of 16777217 bytes is over the size limit of 16 MiB",
 	} {
 		requests, replies := converse(t, framed(body)+framed(ping))
 		if len(requests) != 1 || requests[0].ID.Num != 9 || len(replies) != 1 || !strings.HasPrefix(replies[0], want) {
@@ -84,17 +86,9 @@ func TestABadMessageGetsAnErrorAndTheNextIsServed(t *testing.T) {
 }
 
 func TestABadHeaderGetsAnErrorAndEndsTheStream(t *testing.T) {
-	for input, want := range map[string]string{
-		ping + "\n":                    "must begin with Content-Length",
-		"Content-Type: json\r\n\r\n":   "must begin with Content-Length",
-		"Content-Length: -1\r\n\r\n":   "not a number",
-		"Content-Length: many\r\n\r\n": "not a number",
-		strings.Repeat("x", 10_000):    "over the limit",
-		strings.Repeat("a: b\n", 1000): "over the limit",
-	} {
-		if requests, replies := converse(t, input+framed(ping)); requests != nil || len(replies) != 1 || !strings.Contains(replies[0], want) {
-			t.Errorf("%.40q: read %+v, replied %q, want %q", input, requests, replies, want)
-		}
+	requests, replies := converse(t, ping+"\n"+framed(ping))
+	if requests != nil || len(replies) != 1 || !strings.HasPrefix(replies[0], "null -32700 malformed header: ") {
+		t.Errorf("read %+v, replied %q", requests, replies)
 	}
 }
 

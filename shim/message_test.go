@@ -10,9 +10,9 @@ import (
 
 // Whatever arrives, the shim must be able to pass on exactly the bytes that it read.
 func FuzzReadMessageKeepsEveryByte(f *testing.F) {
-	f.Add(frame(`"id":1,"method":"initialize"`))
-	f.Add(slices.Concat(frame(`"method":"textDocument/didOpen","params":{"textDocument":{"uri":"a"}}`),
-		frame(`"method":"textDocument/didChange","params":{"textDocument":{"uri":"a"}}`)))
+	f.Add(encode(`"id":1,"method":"initialize"`))
+	f.Add(slices.Concat(encode(`"method":"textDocument/didOpen","params":{"textDocument":{"uri":"a"}}`),
+		encode(`"method":"textDocument/didChange","params":{"textDocument":{"uri":"a"}}`)))
 	f.Add([]byte("\r\ncontent-length:2\n\n{}{"))
 	f.Add([]byte("Content-Length: 99999999\r\n\r\n{"))
 	f.Fuzz(func(t *testing.T, input []byte) {
