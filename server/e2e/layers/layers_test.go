@@ -43,7 +43,7 @@ func TestPackagesImportOnlyFromRowsBelow(t *testing.T) {
 		t.Fatalf("docs/architecture.md does not list %s", pkg)
 		return ""
 	}
-	list := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./shim", "./server/cmd/...", "./server/endpoint", "./server/internal/...")
+	list := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./shim", "./server/cmd/...", "./server/endpoint", "./server/frame", "./server/internal/...")
 	list.Dir = checkout
 	listing, err := list.Output()
 	if err != nil {
