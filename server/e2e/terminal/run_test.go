@@ -24,8 +24,9 @@ func TestOneCommandStaysReadableAfterItsExit(t *testing.T) {
 	box := newBox(t)
 	box.Connect()
 	const script = `test -t 0 && test -t 1 && printf '\033[31mred\033]133;D;0\007\377\n'; exit 5`
-	if got := box.Try("term", "run", "--", "sh", "-c", script); got.Code != 5 || got.Stdout != "\x1b[31mred\x1b]133;D;0\a\xff\r\n" {
-		t.Errorf("%#v", got)
+	w := openWindow(t, box, "--", "sh", "-c", script)
+	if w.wantExit(5); w.text() != "\x1b[31mred\x1b]133;D;0\a\xff\r\n" {
+		t.Errorf("%q", w.text())
 	}
 	wantCommand(t, awaitCommand(t, box), "sh -c '"+strings.ReplaceAll(script, "'", `'\''`)+"'", 5, "red\uFFFD")
 	if got := box.Try("term", "run", "no-such-program"); got.Code != 127 || !strings.Contains(got.Stderr, "no-such-program") {
@@ -74,7 +75,7 @@ func TestAStoppedDaemonStallsNothing(t *testing.T) {
 	box := newBox(t)
 	box.Connect()
 	daemon := box.Signal(syscall.SIGSTOP)
-	if got := box.Try("term", "run", "seq", "300000"); got.Code != 0 || !strings.HasSuffix(got.Stdout, "\n300000\r\n") {
+	if got := box.Try("term", "run", "seq", "300000"); got.Code != 0 || !strings.HasSuffix(got.Stdout, "\n300000\n") {
 		t.Errorf("status %d after %d bytes", got.Code, len(got.Stdout))
 	}
 	harness.Check(t, syscall.Kill(daemon, syscall.SIGCONT))

@@ -7,10 +7,15 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
+	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"snek/server/endpoint"
 	"snek/server/internal/terminal"
@@ -29,24 +34,32 @@ func (a *app) termRunCommand() *cobra.Command {
 	name := cmd.Flags().String("name", "", "a name to read the terminal by")
 	cmd.Flags().SetInterspersed(false)
 	cmd.RunE = func(_ *cobra.Command, argv []string) error {
-		status, err := a.runTerminal(*name, argv)
-		if err != nil {
+		result, err := a.runTerminal(*name, argv)
+		if err = errors.Join(result.WriteError, err); err != nil {
 			fmt.Fprintln(os.Stderr, "snek:", err)
 		}
-		os.Exit(status)
+		if result.Interrupted {
+			// A shell leaves a loop or a script only if its command has died of the interrupt.
+			signal.Reset(os.Interrupt)
+			_ = syscall.Kill(os.Getpid(), syscall.SIGINT)
+			time.Sleep(time.Second)
+		}
+		os.Exit(result.Status)
 		return nil
 	}
 	return cmd
 }
 
 // runTerminal returns the status to exit with, which for a program that cannot start is what a shell would give.
-func (a *app) runTerminal(name string, argv []string) (int, error) {
+func (a *app) runTerminal(name string, argv []string) (runner.Result, error) {
 	// The workspace is settled now: a .git or .snek made later must not move the terminal to another.
 	if _, err := a.endpoint("."); err != nil {
-		return 1, err
+		return runner.Result{Status: 1}, err
 	}
 	a.workspaceDir = a.workspace(".")
-	isShell := len(argv) == 0 || shell.IsInteractive(argv)
+	// Between two pipes a shell runs its input as a script, unless it is told to prompt.
+	mayPrompt := term.IsTerminal(syscall.Stdin) || term.IsTerminal(syscall.Stdout) || slices.ContainsFunc(argv, shell.ForcesPrompt)
+	isShell := len(argv) == 0 || mayPrompt && shell.IsInteractive(argv)
 	if len(argv) == 0 {
 		argv = []string{cmp.Or(os.Getenv("SHELL"), "/bin/sh")}
 	}
@@ -58,11 +71,11 @@ func (a *app) runTerminal(name string, argv []string) (int, error) {
 	if isShell {
 		dir, err := os.MkdirTemp("", "snek-shell")
 		if err != nil {
-			return 1, err
+			return runner.Result{Status: 1}, err
 		}
 		defer os.RemoveAll(dir)
 		if err := shell.Integrate(program, dir); err != nil {
-			return 1, err
+			return runner.Result{Status: 1}, err
 		}
 	} else {
 		options.Command = commandLine(argv)
@@ -70,14 +83,14 @@ func (a *app) runTerminal(name string, argv []string) (int, error) {
 
 	opening := terminal.Opening{Terminal: id, Name: cmp.Or(name, options.Command, filepath.Base(argv[0]))}
 	feed := startFeed(opening, options, func() (endpoint.Endpoint, error) { return a.endpoint(".") })
-	status, err := runner.Run(program, isShell, feed)
+	result, err := runner.Run(program, isShell, feed)
 	switch {
 	case errors.Is(err, exec.ErrNotFound), errors.Is(err, fs.ErrNotExist):
-		return 127, err
+		return runner.Result{Status: 127}, err
 	case err != nil:
-		return 126, err
+		return runner.Result{Status: 126}, err
 	}
-	return status, feed.finish(status)
+	return result, feed.finish(result.Status)
 }
 
 func here() record.Place {

@@ -1,16 +1,15 @@
-// Package runner runs a program on a pseudo-terminal of its own, between it and the user's terminal.
+// Package runner runs a program, and shows a watcher all that it prints.
 package runner
 
 import (
-	"errors"
 	"io"
 	"os"
 	"os/exec"
 	"os/signal"
+	"slices"
 	"sync"
 	"syscall"
 
-	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 )
@@ -20,6 +19,24 @@ type Watcher interface {
 	io.Writer
 	Resize(cols, rows int)
 }
+
+// A Result says how a program ended.
+type Result struct {
+	// Status is its exit status, or 128 plus the signal that ended it.
+	Status int
+	// Interrupted is set when this process got SIGINT and the program died of it.
+	Interrupted bool
+	// WriteError is why some of its output was lost. Then Status is not 0.
+	WriteError error
+}
+
+var relayed = []os.Signal{
+	syscall.SIGWINCH, syscall.SIGCONT, syscall.SIGPIPE,
+	syscall.SIGINT, syscall.SIGQUIT, syscall.SIGHUP, syscall.SIGTERM, syscall.SIGUSR1, syscall.SIGUSR2,
+}
+
+// ignoredAtStart holds what nohup, or a script's background job, leaves ignored. It is read before any handler is set.
+var ignoredAtStart = slices.DeleteFunc([]os.Signal{syscall.SIGHUP, syscall.SIGINT}, func(sig os.Signal) bool { return !signal.Ignored(sig) })
 
 // Size returns the size of the user's terminal, or 80 by 24 if there is none.
 func Size() (cols, rows int) {
@@ -36,83 +53,103 @@ func windowSize() *unix.Winsize {
 	return &unix.Winsize{Col: 80, Row: 24}
 }
 
-// Run returns the program's exit status, or 128 plus the signal that ended it. A shell reads even
-// piped input from its terminal. Any other program gets a pipe or a file as it is, since a terminal would alter it.
-func Run(cmd *exec.Cmd, isShell bool, watcher Watcher) (int, error) {
-	master, slave, err := openTerminal()
-	if err != nil {
-		return 0, err
-	}
-	defer master.Close()
-	defer slave.Close()
-	exited, announceExit, err := os.Pipe()
-	if err != nil {
-		return 0, err
-	}
-	defer exited.Close()
-	s := &session{cmd: cmd, isShell: isShell, master: master, fd: int(master.Fd()), watcher: watcher}
+// Run runs an interactive shell, or a program whose output goes to a terminal, on a pseudo-terminal of its own.
+// Any other program runs as it would alone, with its output copied on the way. An error means that it did not start.
+func Run(cmd *exec.Cmd, isShell bool, watcher Watcher) (Result, error) {
 	signals := make(chan os.Signal, 16)
 	signal.Notify(signals, relayed...)
 	defer signal.Stop(signals)
-	s.resize()
-	if modes, err := unix.IoctlGetTermios(unix.Stdin, getModes); err == nil {
-		_ = unix.IoctlSetTermios(int(slave.Fd()), setModes, modes) // The defaults will do.
+	for _, sig := range ignoredAtStart {
+		signal.Ignore(sig) // The program inherits this.
 	}
-	if before, err := term.MakeRaw(unix.Stdin); err == nil {
-		defer func() { _ = term.Restore(unix.Stdin, before) }()
+	p := &process{cmd: cmd, watcher: watcher, signals: signals}
+	defer p.closeOutputs()
+	if isShell || term.IsTerminal(unix.Stdout) {
+		return p.runInTerminal(isShell)
 	}
+	return p.runRedirected()
+}
 
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = slave, slave, slave
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: unix.Stdout}
-	if info, err := os.Stdin.Stat(); err == nil && !isShell && info.Mode()&os.ModeCharDevice == 0 {
-		cmd.Stdin = os.Stdin
+// A process is a program and the outputs that are copied from it.
+type process struct {
+	cmd     *exec.Cmd
+	watcher Watcher
+	signals <-chan os.Signal
+	outputs []*output
+}
+
+func (p *process) closeOutputs() {
+	for _, o := range p.outputs {
+		_, _ = o.source.Close(), o.sink.Close()
 	}
-	if err := cmd.Start(); err != nil {
-		_ = announceExit.Close()
-		return 0, err
+}
+
+func (p *process) resize() {
+	size := windowSize()
+	p.watcher.Resize(int(size.Col), int(size.Row))
+	for _, o := range p.outputs {
+		_ = unix.IoctlSetWinsize(o.fd, unix.TIOCSWINSZ, size) // A pipe has no size.
 	}
-	if cmd.Stdin == slave {
-		go s.copyInput()
+}
+
+// run starts the program, and passes each signal to relay until the program has exited and its output is copied.
+func (p *process) run(relay func(syscall.Signal)) (result Result, err error) {
+	exited, announceExit, err := os.Pipe()
+	if err != nil {
+		return result, err
+	}
+	defer exited.Close()
+	defer announceExit.Close()
+	p.resize()
+	if err := p.cmd.Start(); err != nil {
+		return result, err
 	}
 	var running sync.WaitGroup
 	running.Go(func() {
-		_ = cmd.Wait() // ProcessState tells how it ended.
+		_ = p.cmd.Wait() // ProcessState tells how it ended.
 		_ = announceExit.Close()
 	})
-	running.Go(func() { s.copyOutput(int(exited.Fd())) })
+	exitedFD := int(exited.Fd())
+	for _, o := range p.outputs {
+		running.Go(func() { o.copy(exitedFD, p.watcher) })
+	}
 	done := make(chan struct{})
 	go func() {
 		running.Wait()
 		close(done)
 	}()
-	for {
+	for interrupted := false; ; {
 		select {
-		case sig := <-signals:
-			s.relay(sig.(syscall.Signal))
+		case sig := <-p.signals:
+			interrupted = interrupted || sig == syscall.SIGINT
+			if sig == syscall.SIGWINCH || sig == syscall.SIGCONT {
+				p.resize()
+			}
+			// SIGPIPE comes with a write error, which its writer handles.
+			if sig != syscall.SIGWINCH && sig != syscall.SIGPIPE {
+				relay(sig.(syscall.Signal))
+			}
 		case <-done:
-			return exitStatus(cmd), nil
+			for len(p.signals) > 0 {
+				interrupted = <-p.signals == syscall.SIGINT || interrupted
+			}
+			return p.result(interrupted), nil
 		}
 	}
 }
 
-// openTerminal returns a pseudo-terminal that Go's poller does not watch: a flood would wake that for every block.
-func openTerminal() (master, slave *os.File, err error) {
-	if master, slave, err = pty.Open(); err != nil {
-		return nil, nil, err
+func (p *process) result(interrupted bool) Result {
+	result := Result{Status: p.cmd.ProcessState.ExitCode()}
+	if status := p.cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
+		result.Status, result.Interrupted = 128+int(status.Signal()), interrupted && status.Signal() == syscall.SIGINT
 	}
-	unwatched := func(file *os.File) *os.File {
-		defer file.Close()
-		fd, dupErr := unix.FcntlInt(file.Fd(), unix.F_DUPFD_CLOEXEC, 0)
-		err = errors.Join(err, dupErr)
-		return os.NewFile(uintptr(fd), file.Name())
+	for _, o := range p.outputs {
+		if o.err != nil {
+			result.WriteError = o.err
+		}
 	}
-	master, slave = unwatched(master), unwatched(slave)
-	return master, slave, err
-}
-
-func exitStatus(cmd *exec.Cmd) int {
-	if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
-		return 128 + int(status.Signal())
+	if result.WriteError != nil && (result.Status == 0 || result.Status == 128+int(syscall.SIGPIPE)) {
+		result.Status = 1
 	}
-	return cmd.ProcessState.ExitCode()
+	return result
 }

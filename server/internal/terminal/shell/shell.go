@@ -42,6 +42,11 @@ func IsInteractive(argv []string) bool {
 	return true
 }
 
+// ForcesPrompt reports whether an argument makes a shell prompt even when it has no terminal.
+func ForcesPrompt(arg string) bool {
+	return arg == "--interactive" || strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.Contains(arg, "i")
+}
+
 // Integrate makes an interactive shell load its script after the user's own files, which stay
 // untouched. It writes into dir, which must last until the shell has started. Other shells are left alone.
 func Integrate(cmd *exec.Cmd, dir string) error {
