@@ -6,12 +6,14 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
 )
 
-// setupLines holds each editor's lines, with SHIM for the quoted path of snek-shim.
+// setupLines holds each editor's lines. SHIM stands for the quoted path of snek-shim, FOLDER for that of
+// its folder, and TARGET for this machine's part in the names of `make dist`'s files.
 //
 //go:embed setup/*.txt
 var setupLines embed.FS
@@ -30,7 +32,7 @@ func (a *app) setupCommand() *cobra.Command {
 		Args:      cobra.ExactArgs(1),
 		ValidArgs: editors,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			editor := strings.NewReplacer("nvim", "neovim", "hx", "helix").Replace(strings.ToLower(args[0]))
+			editor := strings.NewReplacer("nvim", "neovim", "hx", "helix", "vscodium", "vscode").Replace(strings.ToLower(args[0]))
 			template, err := setupLines.ReadFile("setup/" + editor + ".txt")
 			if err != nil {
 				return fmt.Errorf("no lines for %q: choose from %s, or name snek-shim as a language server", args[0], strings.Join(editors, ", "))
@@ -39,10 +41,17 @@ func (a *app) setupCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			// TOML, Lisp, Lua and Vim script all read these two escapes alike.
-			shim := `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(filepath.Join(filepath.Dir(self), "snek-shim")) + `"`
-			lines := strings.ReplaceAll(string(template), "SHIM", shim)
+			lines := strings.NewReplacer(
+				"SHIM", quoteForEditor(filepath.Join(filepath.Dir(self), "snek-shim")),
+				"FOLDER", quoteForEditor(filepath.Dir(self)),
+				"TARGET", runtime.GOOS+"_"+runtime.GOARCH,
+			).Replace(string(template))
 			return a.print(cmd, map[string]string{"editor": editor, "lines": lines}, func(out io.Writer) { fmt.Fprint(out, lines) })
 		},
 	}
+}
+
+// quoteForEditor uses the two escapes that JSON, TOML, Lisp, Lua and Vim script read alike.
+func quoteForEditor(path string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(path) + `"`
 }

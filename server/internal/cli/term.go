@@ -31,7 +31,7 @@ func (a *app) termCommand() *cobra.Command {
 		Use: "term", Short: "Record terminals, and read them as data", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	term.AddCommand(a.termRunCommand(), termInitCommand(), a.termListCommand(), a.termSnapshotCommand(), a.termWatchCommand())
+	term.AddCommand(a.termRunCommand(), a.termRecordCommand(), termInitCommand(), a.termListCommand(), a.termSnapshotCommand(), a.termWatchCommand())
 	return term
 }
 
