@@ -16,6 +16,8 @@ type dismissals struct {
 	ghost View
 	// edits holds dismissed edits by content, so they stay dismissed as the file changes.
 	edits []editKey
+	// editIn is the text in which a next edit was last dismissed.
+	editIn text.Doc
 	// undone is the text that undoing an accept left. Nothing is suggested in it unasked.
 	undone text.File
 }
@@ -37,6 +39,7 @@ func (d dismissals) with(suggestion Suggestion) dismissals {
 		d.ghost = suggestion.view
 	}
 	if suggestion.Kind == NextEdit {
+		d.editIn = suggestion.view.File.Doc
 		edits := slices.Clip(d.edits)
 		for _, edit := range slices.Backward(slices.Concat(suggestion.Stages...)) {
 			edits = append(edits, keyOf(suggestion.File, edit))

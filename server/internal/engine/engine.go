@@ -41,6 +41,7 @@ type Engine struct {
 
 // New returns an Idle engine whose requests end with ctx. It calls show with
 // each suggestion for the screen, and with the zero Suggestion to clear it; show must not block.
+// When the user's request for a next edit finds nothing, it gets one in which only Manual is set.
 // A panic is written to the logger in ctx.
 func New(ctx context.Context, host Host, show func(Suggestion)) *Engine {
 	return &Engine{host: host, show: show, ctx: ctx, cancels: map[int]context.CancelFunc{}}
@@ -105,6 +106,13 @@ func (e *Engine) handle(event Event) {
 	event.At = time.Now()
 	state, effects := Step(e.state, event)
 	e.state = state
+	if event.Kind == Informed || slices.ContainsFunc(effects, func(effect Effect) bool { _, shows := effect.(Show); return shows }) {
+		if retraction, wrong := state.review(e.host); wrong {
+			retraction.At = event.At
+			state, later := Step(state, retraction)
+			e.state, effects = state, append(effects, later...)
+		}
+	}
 	var screen *Suggestion // Only the last Show or Clear is sent, so that the screen never flickers.
 	for _, effect := range effects {
 		switch effect := effect.(type) {
@@ -119,6 +127,8 @@ func (e *Engine) handle(event Event) {
 			screen = &effect.Suggestion
 		case Clear:
 			screen = &Suggestion{}
+		case NothingFound:
+			screen = &Suggestion{Manual: true}
 		case Reply:
 			e.waiting[0] <- effect.Suggestion
 			e.waiting = e.waiting[1:]

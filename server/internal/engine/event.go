@@ -42,6 +42,8 @@ const (
 	Cycled                      // Step
 	Abandoned                   // nobody waits for the answer any more
 	Configured                  // Policy: the providers or their context changed
+	Informed                    // the built-in predictor has heard from a language server
+	Retracted                   // Characters, the bytes of ghost text that stay: the rest of the suggestion is wrong
 	eventKinds
 )
 
@@ -69,6 +71,8 @@ type Request struct {
 	Pulled bool
 	// Alternative is 0 for the best answer, and n for the nth different one.
 	Alternative int
+	// Informed is set when the only reason to ask is that a language server has said something new.
+	Informed bool
 }
 
 // An Effect is something that the machine wants done.
@@ -110,6 +114,9 @@ type Show struct{ Suggestion Suggestion }
 // Clear takes the suggestion off the screen.
 type Clear struct{}
 
+// NothingFound ends a request of the user's for a next edit that has no answer.
+type NothingFound struct{}
+
 // Reply answers a pulled Request: each gets exactly one, in order. The zero Suggestion means that there is nothing.
 type Reply struct{ Suggestion Suggestion }
 
@@ -123,9 +130,10 @@ type Report struct {
 	Again bool
 }
 
-func (Job) effect()    {}
-func (Cancel) effect() {}
-func (Show) effect()   {}
-func (Clear) effect()  {}
-func (Reply) effect()  {}
-func (Report) effect() {}
+func (NothingFound) effect() {}
+func (Job) effect()          {}
+func (Cancel) effect()       {}
+func (Show) effect()         {}
+func (Clear) effect()        {}
+func (Reply) effect()        {}
+func (Report) effect()       {}

@@ -85,11 +85,15 @@ func (t *transition) searchNextEditAtRest() {
 		t.stopSearch()
 		return
 	}
-	var pause time.Duration
-	if t.view.Typing {
-		pause = max(editPause-t.now.Sub(t.timing.lastKey), 0)
+	t.startSearch(Request{Kind: NextEdit}, t.pauseLeft())
+}
+
+// pauseLeft returns how long it is until typing counts as at rest.
+func (t *transition) pauseLeft() time.Duration {
+	if !t.view.Typing {
+		return 0
 	}
-	t.startSearch(Request{Kind: NextEdit}, pause)
+	return max(editPause-t.now.Sub(t.timing.lastKey), 0)
 }
 
 // startSearch works on a request after a pause: from the cache, with the pending job, or with new
@@ -153,6 +157,9 @@ func (t *transition) finishSearch() {
 	case request.Kind == NextEdit:
 		t.needsNextEdit = false
 		t.resetSearch()
+		if request.Manual && !request.Pulled {
+			t.emit(NothingFound{})
+		}
 	case request.Pulled || request.Manual:
 		t.resetSearch()
 	default:

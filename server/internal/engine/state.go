@@ -40,6 +40,8 @@ var handlers = [eventKinds][]struct {
 	Cycled:     {{Displaying, Displaying, (*transition).cycle}},
 	Abandoned:  {{Pending, Displaying, func(t *transition, _ Event) { t.stopSearch() }}},
 	Configured: {{Idle, Displaying, (*transition).configure}},
+	Informed:   {{Idle, Displaying, (*transition).reconsider}},
+	Retracted:  {{HasCompletion, Displaying, (*transition).retract}},
 }
 
 // State is the machine's memory for one editor. The zero State is Idle, with

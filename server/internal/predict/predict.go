@@ -15,6 +15,10 @@ type Request struct {
 	Cursor int
 	// Manual is set when the user asked, so an unsure answer is better than none.
 	Manual bool
+	// Typing is set in a mode where keys insert text.
+	Typing bool
+	// Informed is set when the only reason to ask is that a language server has said something new.
+	Informed bool
 	// Alternative is 0 for the best answer, and n for the nth request for a different one.
 	Alternative int
 	// Open holds the editor's other files, the most recently used first.
@@ -60,8 +64,25 @@ type Prediction struct {
 	// Draft marks early ghost text that is not certain enough to show. It only
 	// tells the engine whether the user's typing still matches the answer.
 	Draft bool
+	// Remaining counts the places that are left of a rename that a language server has confirmed, these included.
+	Remaining int
+	// Note says what the edits do, where they do not show it.
+	Note string
+	// Stay is set for edits, such as an import, that are made without taking the cursor there.
+	Stay bool
+	// Requested is set on the fix that the user asked for, which may undo their own edit.
+	Requested bool
+	// Jump, in place of edits, is a place that needs the user's attention.
+	Jump *Jump
 	// Token is the provider's own note, which comes back with Feedback.
 	Token any
+}
+
+// A Jump is a place in a file, with the reason to go there.
+type Jump struct {
+	File    text.File
+	Offset  int
+	Message string
 }
 
 // Ghost returns the prediction that inserts s at the request's cursor.
