@@ -11,6 +11,7 @@ require (
 	github.com/fsnotify/fsnotify v1.10.1
 	github.com/gofrs/flock v0.13.2
 	github.com/google/renameio/v2 v2.0.2
+	github.com/hbollon/go-edlib v1.8.0
 	github.com/neovim/go-client v1.2.1
 	github.com/openai/openai-go/v3 v3.105.0
 	github.com/rs/zerolog v1.35.1
