@@ -64,3 +64,6 @@ func (l *Language) StartsStatement(word string) bool { return l.keywords[word] &
 
 // IsStatementWord reports whether a word, in any language, begins a statement or an operation, and so is not the name of a call.
 func IsStatementWord(word string) bool { return statementWords[word] }
+
+// IsFunctionWord reports whether a word, in some language, begins a function.
+func IsFunctionWord(word string) bool { return functionWords[word] }
