@@ -67,3 +67,32 @@ func IsStatementWord(word string) bool { return statementWords[word] }
 
 // IsFunctionWord reports whether a word, in some language, begins a function.
 func IsFunctionWord(word string) bool { return functionWords[word] }
+
+// IsSelf reports whether a word, in any language, names the value or the type whose method is running.
+func IsSelf(word string) bool { return selfWords[word] }
+
+// IsLibraryMember reports whether the standard library of a popular language has a method or a field of this name, in
+// any naming style. A value of unknown type may well have it.
+func IsLibraryMember(name string) bool {
+	return libraryMembers[strings.ToLower(strings.ReplaceAll(name, "_", ""))]
+}
+
+var (
+	selfWords      = words("self this cls Self super")
+	libraryMembers = words(`abort abs accept add addr after all any append apply args asbytes asref asstr at back before begin bind body
+		buffer bytes call cancel cap capacity catch cause center chain chars children clear clone close closed cmp code collect compare
+		compile concat connect constructor contains containskey context copy count create data date day debug decode default delete
+		deref describe dir done drop dump empty enable encode encoding end endswith entries entry enumerate env eq equal equals err
+		error errorf errors every exec execute exists exit expect extend fatal fd file filename fileno fill filter finally find
+		findindex first flags flat flush fmt fold foreach format from front get getvalue group groups has hash hashcode hasnext head
+		header headers height host id includes index indexof info init input insert int into intoiter isatty isdir isempty isnone
+		issome item items iter join json key keys kill kind label last len length less level line lines list listen load lock log
+		lookup lower map match max merge message method min mode name new next now ok open output params parent parse path peek pid
+		pop port pos position post prefix print printf println push put query range read readable readall readline readlines
+		readstring reason recv reduce release remove rename repeat replace request reset resize resolve response result reverse
+		round run scan search seek seekable send set setdefault shift signal size skip slice some sort source span splice split
+		stack start startswith stat state status statuscode statustext stderr stdin stdout step stop store stream string strip sub
+		sum swap sync tag take target tell test text then time timeout title tojson tolowercase toowned tostring touppercase trim
+		truncate type unlock unwrap update upper url user value values version wait walk warn width with wrap writable write
+		writebyte writeline writelines writerune writestring zip`)
+)

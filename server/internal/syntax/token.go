@@ -155,4 +155,3 @@ func IsTokenBoundary(s string, at int) bool {
 	previous, _ := utf8.DecodeLastRuneInString(s[:at])
 	return (!IsWord(s[at:]) || !text.IsWordRune(previous)) && (!isOperator(s[at]) || !isOperator(s[at-1]))
 }
-
