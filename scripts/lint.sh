@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# Checks formatting, lints all Go and Lua, and type-checks the plugin. Every check runs even if
+# Checks formatting, lints all code, and type-checks the clients. Every check runs even if
 # an earlier one fails. Arguments pick checks by name, such as `lint.sh stylua selene`.
 set -euo pipefail
 source "$(dirname "$0")/toolchain.sh"
+source scripts/python.sh
 need_go
 
 linters=(golangci-lint=2.12.2 stylua=2.5.2 selene=0.29.0 lua-language-server=3.17.1)
@@ -61,8 +62,21 @@ check_lua_types() {
   }
 }
 
+python_tool() {
+  need_python || die "$1 is missing. Install micromamba, and run this again."
+  "$tools/python/bin/$1" "${@:2}"
+}
+
+check_ruff() {
+  python_tool ruff format --quiet --diff server shim && python_tool ruff check --quiet server shim
+}
+
+check_mypy() {
+  python_tool mypy --no-error-summary --cache-dir "$tools/mypy-cache" --config-file shim/python/pyproject.toml shim/python/snek_term
+}
+
 checks=("$@")
-[ $# -gt 0 ] || checks=(gofmt golangci_lint stylua selene lua_types)
+[ $# -gt 0 ] || checks=(gofmt golangci_lint stylua selene lua_types ruff mypy)
 failed=()
 for check in "${checks[@]}"; do
   echo "lint: $check"

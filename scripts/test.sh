@@ -13,6 +13,9 @@ lacking() {
 source scripts/shells.sh
 need_shells || lacking "zsh, fish, tmux or less is missing, so some terminal tests will be skipped. Install them, or micromamba."
 
+source scripts/python.sh
+need_python || lacking "The Python package will not be tested. Install micromamba to have its tools fetched."
+
 # Helix and Emacs are large, so only CI fetches them. Elsewhere their tests run if they are installed.
 PATH="$PATH:$tools/editors/bin"
 if [ -n "${CI:-}" ] && ! { command -v hx && command -v emacs; } >/dev/null; then

@@ -1,4 +1,4 @@
---- Builds a :terminal's zones and commands from its shell's marks. docs/terminal.md describes the keys.
+--- Builds a :terminal's zones and commands from its shell's marks. docs/terminal-readers.md describes the keys.
 local M = {}
 
 -- The oldest zones, with their commands, go when either limit is passed.

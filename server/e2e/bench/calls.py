@@ -1,4 +1,5 @@
 """Prints, as JSON, the calls in a folder of Python to a function that one other file alone defines."""
+
 import ast
 import builtins
 import collections
@@ -27,5 +28,12 @@ for path, tree in trees.items():
         callee = getattr(node, "func", None)
         name = getattr(callee, "id", None) or getattr(callee, "attr", None)
         if name not in built_in and len(defined[name]) == 1 and defined[name][0][0] != path:
-            calls.append({"file": str(path), "line": callee.end_lineno, "end": callee.end_col_offset, "heading": defined[name][0][1]})
+            calls.append(
+                {
+                    "file": str(path),
+                    "line": callee.end_lineno,
+                    "end": callee.end_col_offset,
+                    "heading": defined[name][0][1],
+                }
+            )
 json.dump(calls, sys.stdout)

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"runtime"
 	"time"
@@ -10,7 +11,23 @@ import (
 	"snek/server/e2e/sandbox"
 )
 
-const floodBytes = 100_000_000
+const (
+	floodBytes   = 100_000_000
+	plainLine    = "[%d] Compiling src/storage/segment_writer.c with the usual flags\n"
+	colouredLine = "\x1b[1m[%d]\x1b[0m \x1b[32mCompiling\x1b[0m src/storage/segment_writer.c … ✓\n"
+)
+
+// flood returns numbered lines, marked as the output of that many commands.
+func flood(line string, commands int) string {
+	output := make([]byte, 0, floodBytes+4096)
+	for command, i := 1, 0; command <= commands; command++ {
+		for output = append(output, "\x1b]133;C;cmdline_url=make\a"...); len(output) < floodBytes/commands*command; i++ {
+			output = fmt.Appendf(output, line, i)
+		}
+		output = append(output, "\x1b]133;D;0\a"...)
+	}
+	return string(output)
+}
 
 // measureTerminal pours output through a pseudo-terminal into /dev/null, so that no display hides the cost of recording it.
 func measureTerminal(l *lab) ([]row, error) {
@@ -31,7 +48,16 @@ func measureTerminal(l *lab) ([]row, error) {
 		return nil, err
 	}
 	file := box.Root + "/flood"
-	recorded := func() *exec.Cmd { return box.Command(box.Program(sandbox.Snek), "term", "run", "--", "cat", file) }
+	// A redirected command would get a pipe, which is quicker than script's terminal. A shell always gets a terminal.
+	shell := box.Root + "/flooding-shell"
+	if err := errors.Join(box.WriteFile(shell, "#!/bin/sh\nexec cat "+file+"\n"), os.Chmod(shell, 0o755)); err != nil {
+		return nil, err
+	}
+	recorded := func() *exec.Cmd {
+		cmd := box.Command(box.Program(sandbox.Snek), "term", "run")
+		cmd.Env = append(cmd.Env, "SHELL="+shell)
+		return cmd
+	}
 	scripted := func() *exec.Cmd {
 		if runtime.GOOS == "darwin" {
 			return box.Command("script", "-q", "/dev/null", "cat", file)
@@ -40,21 +66,26 @@ func measureTerminal(l *lab) ([]row, error) {
 	}
 
 	var rows []row
-	for _, kind := range []struct{ name, line string }{
-		{"plain", "[%d] Compiling src/storage/segment_writer.c with the usual flags\n"},
-		{"coloured", "\x1b[1m[%d]\x1b[0m \x1b[32mCompiling\x1b[0m src/storage/segment_writer.c … ✓\n"},
+	for _, kind := range []struct {
+		name, line string
+		commands   int
+		subscribed bool
+	}{
+		{"plain", plainLine, 1, false},
+		{"plain, as 10 commands, with 20 subscribers", plainLine, 10, true},
+		{"coloured", colouredLine, 1, false},
 	} {
-		flood := make([]byte, 0, floodBytes+len(kind.line)+16)
-		for i := 0; len(flood) < floodBytes; i++ {
-			flood = fmt.Appendf(flood, kind.line, i)
-		}
-		if err := box.WriteFile(file, string(flood)); err != nil {
+		if err := box.WriteFile(file, flood(kind.line, kind.commands)); err != nil {
 			return nil, err
+		}
+		measure := func() (float64, error) { return secondsFor(recorded()) }
+		if kind.subscribed {
+			measure = func() (float64, error) { return secondsWithSubscribers(l.ctx, box, recorded(), kind.commands) }
 		}
 		var with, without []float64
 		for range l.rounds {
 			baseline, baselineErr := secondsFor(scripted())
-			seconds, err := secondsFor(recorded())
+			seconds, err := measure()
 			if err := errors.Join(baselineErr, err, l.ctx.Err()); err != nil {
 				return nil, err
 			}

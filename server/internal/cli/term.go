@@ -2,7 +2,7 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -14,7 +14,6 @@ import (
 	"text/tabwriter"
 	"unicode"
 
-	"github.com/sourcegraph/jsonrpc2"
 	"github.com/spf13/cobra"
 
 	"snek/server/endpoint"
@@ -31,7 +30,10 @@ func (a *app) termCommand() *cobra.Command {
 		Use: "term", Short: "Record terminals, and read them as data", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	term.AddCommand(a.termRunCommand(), a.termRecordCommand(), termInitCommand(), a.termListCommand(), a.termSnapshotCommand(), a.termWatchCommand())
+	term.AddCommand(
+		a.termRunCommand(), a.termRecordCommand(), termInitCommand(), a.termListCommand(), a.termSnapshotCommand(),
+		a.termWatchCommand(), a.termServeCommand(), termEmulateCommand(),
+	)
 	return term
 }
 
@@ -51,7 +53,7 @@ func (a *app) termListCommand() *cobra.Command {
 		Use: "list", Short: "List the workspace's terminals, the latest first", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			list := []terminal.Info{}
-			if err := a.askTerminals(cmd, terminal.ListMethod, nil, &list); err != nil && !errors.Is(err, terminal.ErrNone) {
+			if err := a.askTerminals(cmd.Context(), terminal.ListMethod, nil, &list); err != nil && !errors.Is(err, terminal.ErrNone) {
 				return err
 			}
 			return a.print(cmd, list, func(out io.Writer) { writeTerminals(out, list) })
@@ -88,10 +90,10 @@ func harmless(text string) string {
 }
 
 // askTerminals puts a question to the running daemon. With none, there is no terminal.
-func (a *app) askTerminals(cmd *cobra.Command, method string, params, result any) error {
+func (a *app) askTerminals(ctx context.Context, method string, params, result any) error {
 	at, err := a.runningEndpoint()
 	if err == nil {
-		err = askDaemon(cmd.Context(), at, method, params, result)
+		err = askDaemon(ctx, at, method, params, result)
 	}
 	if errors.Is(err, endpoint.ErrNotRunning) {
 		return terminal.ErrNone
@@ -127,7 +129,7 @@ func (a *app) termSnapshotCommand() *cobra.Command {
 		case changed("cols") || changed("rows"):
 			err = errors.New("--cols and --rows go with --from")
 		default:
-			err = a.askTerminals(cmd, terminal.SnapshotMethod, request, &snapshot)
+			err = a.askTerminals(cmd.Context(), terminal.SnapshotMethod, request, &snapshot)
 		}
 		if err != nil {
 			return err
@@ -138,12 +140,21 @@ func (a *app) termSnapshotCommand() *cobra.Command {
 	return cmd
 }
 
-func snapshotOfRecording(file string, cols, rows int, query record.Query) (snapshot record.Snapshot, err error) {
+// replayRecorder returns a recorder for bytes from a file or a pipe.
+func replayRecorder(cols, rows int) (*record.Recorder, error) {
 	if cols < 1 || cols > screen.MaxCols || rows < 1 || rows > screen.MaxRows {
-		return snapshot, fmt.Errorf("--cols must be 1 to %d and --rows 1 to %d", screen.MaxCols, screen.MaxRows)
+		return nil, fmt.Errorf("--cols must be 1 to %d and --rows 1 to %d", screen.MaxCols, screen.MaxRows)
 	}
 	// Reading may block for ever, so an interrupt must end the process.
 	signal.Reset(os.Interrupt, syscall.SIGTERM)
+	return record.New(record.Options{Cols: cols, Rows: rows}), nil
+}
+
+func snapshotOfRecording(file string, cols, rows int, query record.Query) (snapshot record.Snapshot, err error) {
+	recorder, err := replayRecorder(cols, rows)
+	if err != nil {
+		return snapshot, err
+	}
 	in := os.Stdin
 	if file != "-" {
 		if in, err = os.Open(file); err != nil {
@@ -151,43 +162,6 @@ func snapshotOfRecording(file string, cols, rows int, query record.Query) (snaps
 		}
 		defer in.Close()
 	}
-	recorder := record.New(record.Options{Cols: cols, Rows: rows})
 	_, err = io.Copy(recorder, in)
 	return recorder.State().Narrow(query).Snapshot, err
-}
-
-func (a *app) termWatchCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "watch [TERMINAL]", Short: "Print a snapshot, as a line of JSON, whenever a command ends", Args: cobra.MaximumNArgs(1)}
-	readRequest := requestFlags(cmd, record.Recent)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		request, err := readRequest(args)
-		if err != nil {
-			return err
-		}
-		at, err := a.endpoint(".")
-		if err != nil {
-			return err
-		}
-		conn, err := at.Connect(cmd.Context())
-		if err != nil {
-			return err
-		}
-		out := json.NewEncoder(cmd.OutOrStdout())
-		out.SetEscapeHTML(false)
-		c := newClient(cmd.Context(), conn, func(req *jsonrpc2.Request) {
-			var update terminal.Update
-			if req.Method == terminal.UpdateMethod && json.Unmarshal(*req.Params, &update) == nil {
-				_ = out.Encode(update.Snapshot) // A closed pipe ends the process.
-			}
-		})
-		defer c.close()
-		if err := c.ask(cmd.Context(), terminal.SubscribeMethod, request, nil); err != nil {
-			return err
-		}
-		if <-c.DisconnectNotify(); cmd.Context().Err() == nil {
-			return errors.New("the daemon stopped")
-		}
-		return nil
-	}
-	return cmd
 }
