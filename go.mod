@@ -2,6 +2,9 @@ module snek
 
 go 1.26.0
 
+// Some of the VS Code extension's npm packages hold Go files.
+ignore node_modules
+
 require (
 	github.com/andybalholm/brotli v1.3.0
 	github.com/aymanbagabas/go-udiff v0.4.2
