@@ -6,25 +6,32 @@ import (
 	"unicode/utf8"
 
 	"snek/server/internal/model"
+	"snek/server/internal/predict"
 	"snek/server/internal/text"
 )
 
 // minChance is the least probability that a line, as far as it is offered, is right.
-const minChance = 0.3
+var minChance = map[predict.Eagerness]float64{predict.Quiet: 0.5, predict.Balanced: 0.3, predict.Eager: 0.15}
 
 // A gauge follows a reply's token probabilities, to end it where the model starts to guess.
 type gauge struct {
-	// lenient is set when the user asked, so an unsure answer is better than none.
-	lenient bool
-	sure    strings.Builder
-	// unsure is the first piece that took its line below minChance.
+	// least is the request's minChance. It is 0 when the user asked, since an unsure answer is then better than none.
+	least float64
+	sure  strings.Builder
+	// unsure is the first piece that took its line below least.
 	unsure string
 	// line is the chance of the current line, and opening that of the reply's first word.
 	line, opening float64
 	opened, known bool
 }
 
-func newGauge(lenient bool) *gauge { return &gauge{lenient: lenient, line: 1, opening: 1} }
+func newGauge(req predict.Request) *gauge {
+	g := &gauge{line: 1, opening: 1}
+	if !req.Manual && req.Alternative == 0 {
+		g.least = minChance[req.Eagerness]
+	}
+	return g
+}
 
 func (g *gauge) add(piece string, chance float64) {
 	if piece == "" || g.doubts() {
@@ -32,7 +39,7 @@ func (g *gauge) add(piece string, chance float64) {
 	}
 	g.known = g.known || chance < 1
 	soFar := g.sure.String()
-	if g.line *= chance; g.line < minChance && !g.lenient {
+	if g.line *= chance; g.line < g.least {
 		g.unsure = piece
 		return
 	}

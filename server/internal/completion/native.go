@@ -29,6 +29,9 @@ type Facts struct {
 	Infills bool
 	// Slots is how many prompts the server caches at once, or 0 when unknown.
 	Slots int
+	// ListsTokens is set when the server says that it can list the likeliest tokens. File is then the model's.
+	ListsTokens bool
+	File        string
 }
 
 // An Exchange is a rendered request to a native API.
@@ -49,6 +52,15 @@ type API interface {
 	// Render fits a request into a budget of tokens.
 	Render(req predict.Request, sampling model.Body, facts Facts, tokens int) (Exchange, error)
 }
+
+// Decoding is an API that may be able to decode a token at a time, which suits automatic suggestions best.
+type Decoding interface {
+	// Decode is as predict.Predictor's Predict, or fails with ErrNotDecoded.
+	Decode(ctx context.Context, req predict.Request, facts Facts, early func(predict.Prediction)) (predict.Prediction, error)
+}
+
+// ErrNotDecoded means that the server must be asked for a whole reply instead.
+var ErrNotDecoded = errors.New("this server's model is not decoded a token at a time")
 
 // A Native predicts ghost text through an API that tells the model's context size and probabilities.
 type Native struct {
@@ -72,7 +84,10 @@ func (n *Native) Predict(ctx context.Context, req predict.Request, early func(pr
 		return predict.Prediction{}, err
 	}
 	for try := 1; ; try++ {
-		prediction, err := n.ask(ctx, req, known, urgent, early)
+		prediction, err := n.decode(ctx, req, known.Facts, early)
+		if errors.Is(err, ErrNotDecoded) {
+			prediction, err = n.ask(ctx, req, known, urgent, early)
+		}
 		switch {
 		case model.IsDryRun(ctx), errors.Is(err, model.ErrBackingOff):
 			return prediction, err
@@ -103,6 +118,14 @@ func (n *Native) learn(ctx context.Context, manual bool) (known knowledge, urgen
 	return knowledge{Facts: facts, expires: time.Now().Add(factsLife)}, manual || err != nil, nil
 }
 
+func (n *Native) decode(ctx context.Context, req predict.Request, facts Facts, early func(predict.Prediction)) (predict.Prediction, error) {
+	api, can := n.API.(Decoding)
+	if !can || req.Manual || req.Alternative > 0 || model.IsDryRun(ctx) {
+		return predict.Prediction{}, ErrNotDecoded
+	}
+	return api.Decode(ctx, req, facts, early)
+}
+
 func (n *Native) ask(ctx context.Context, req predict.Request, known knowledge, urgent bool, early func(predict.Prediction),
 ) (predict.Prediction, error) {
 	sampling := n.sampling(req, known.Name)
@@ -116,7 +139,7 @@ func (n *Native) ask(ctx context.Context, req predict.Request, known knowledge, 
 		return predict.Prediction{}, err
 	}
 	reading := n.read(req, Question{Parts: exchange.Parts, Stops: exchange.Stops}, early)
-	sure := newGauge(req.Manual || req.Alternative > 0)
+	sure := newGauge(req)
 	decode := func(event gjson.Result) (string, model.Progress) {
 		piece, chance, progress := exchange.Decode(event)
 		sure.add(piece, chance)

@@ -18,6 +18,7 @@ var forms = map[string]func(string) (string, error){
 	"edit provider":  oneOf(slices.Concat([]string{builtin}, editProviders, []string{"local"})),
 	"ghost delivery": oneOf([]string{"auto", "inline", "menu"}),
 	"edit delivery":  oneOf([]string{"auto", "hint", "request"}),
+	"eagerness":      oneOf([]string{"quiet", "balanced", "eager"}),
 	"url":            checkURL,
 	"variable":       checkVariable,
 }

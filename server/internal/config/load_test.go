@@ -54,7 +54,7 @@ func TestNothingSetGivesTheDefaults(t *testing.T) {
 	want := Settings{
 		Provider:   "builtin",
 		Model:      Model{ContextTokens: 2000, TimeoutMS: 10000, Format: "auto"},
-		Completion: Completion{MaxLines: 12, DebounceMS: -1},
+		Completion: Completion{MaxLines: 12, DebounceMS: -1, Eagerness: "balanced"},
 		Edit:       Edit{Model: Model{ContextTokens: 2000, TimeoutMS: 10000, Format: "auto"}, HistoryTokens: 1000, CopilotCommand: "copilot-language-server"},
 		LSP:        LSP{DebounceMS: 200, LogLevel: "info", GhostText: "auto", NextEdit: "auto"},
 		Daemon:     Daemon{IdleTimeoutMS: 300000, IndexMiB: 48},

@@ -67,6 +67,8 @@ type Completion struct {
 	MaxLines int `json:"max_lines" default:"12" min:"1" max:"1000"`
 	// DebounceMS is the wait between a key and a model request; -1 adapts it.
 	DebounceMS int `json:"debounce_ms" default:"-1" min:"-1" max:"60000" auto:"300" trust:"to lower"`
+	// Eagerness is how unsure an automatic suggestion may be: "quiet", "balanced" or "eager".
+	Eagerness string `json:"eagerness" default:"balanced" form:"eagerness" env:"SNEK_EAGERNESS"`
 }
 
 // Privacy says what may be collected and where it may go.

@@ -4,6 +4,7 @@ package predict
 
 import (
 	"context"
+	"slices"
 
 	"snek/server/internal/history"
 	"snek/server/internal/text"
@@ -29,7 +30,40 @@ type Request struct {
 	ThisFileOnly bool
 	// Context is what goes into a prompt besides the current file.
 	Context Context
+	// Eagerness says how unsure an automatic suggestion may be.
+	Eagerness Eagerness
+	// Builtin, if set, gives the built-in predictor's probabilities for the byte that follows lead, which is
+	// any text after the cursor. It draws on files that no model may see, so its choices must stay out of prompts.
+	// It may be called only until Predict returns, and by one goroutine at a time.
+	Builtin func(lead string) ByteProbabilities
+	// Idle is set when nobody is typing, and the request only warms a server's cache.
+	Idle bool
 }
+
+// ByteProbabilities holds a probability for each byte. What they leave of 1 is not assigned.
+type ByteProbabilities [256]float32
+
+// Eagerness trades more suggestions against fewer wrong ones.
+type Eagerness int8
+
+// The levels of eagerness.
+const (
+	Quiet Eagerness = iota - 1
+	Balanced
+	Eager
+)
+
+var eagernessNames = []string{"quiet", "balanced", "eager"}
+
+// EagernessOf returns the level that a value of completion.eagerness names, or else Balanced.
+func EagernessOf(name string) Eagerness {
+	if at := slices.Index(eagernessNames, name); at >= 0 {
+		return Quiet + Eagerness(at)
+	}
+	return Balanced
+}
+
+func (e Eagerness) String() string { return eagernessNames[e-Quiet] }
 
 // Context is material for a prompt, already ranked and fitted to its budget.
 type Context struct {
@@ -74,6 +108,11 @@ type Prediction struct {
 	Requested bool
 	// Jump, in place of edits, is a place that needs the user's attention.
 	Jump *Jump
+	// Mixed is set when the built-in predictor's probabilities went into the answer, even an empty one, so
+	// that its own answer adds nothing. Such a predictor keeps its work, and should be asked again at every key.
+	Mixed bool
+	// Final marks an early prediction that is the whole answer. Predict then only prepares for the next keys, until its context ends.
+	Final bool
 	// Token is the provider's own note, which comes back with Feedback.
 	Token any
 }
