@@ -1,6 +1,7 @@
 package models_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -17,8 +19,11 @@ import (
 
 	"snek/server/e2e/harness"
 	"snek/server/internal/config"
+	"snek/server/internal/gather"
 	"snek/server/internal/model"
+	"snek/server/internal/outgoing"
 	"snek/server/internal/predict"
+	"snek/server/internal/privacy"
 	"snek/server/internal/provider/catalog"
 	"snek/server/internal/text"
 )
@@ -81,8 +86,8 @@ func launchLlama(t *testing.T, address string, flags ...string) (kill func()) {
 
 // A live provider is asked as the engine asks while the user types.
 type live struct {
-	t *testing.T
-	predict.Predictor
+	t     *testing.T
+	entry catalog.Entry
 }
 
 func connect(t *testing.T, name, address string) live {
@@ -91,7 +96,17 @@ func connect(t *testing.T, name, address string) live {
 	settings.Model.BaseURL, settings.Model.TimeoutMS = "http://"+address+"/v1", int(livePatience.Milliseconds())
 	entry, err := catalog.New(name, settings.Model, config.Completion{MaxLines: 2}, pool)
 	harness.Check(t, err)
-	return live{t, entry.Provider}
+	return live{t, entry}
+}
+
+// Predict passes the request through the gate as that of an unnamed buffer.
+func (l live) Predict(ctx context.Context, req predict.Request, early func(predict.Prediction)) (predict.Prediction, error) {
+	req.File.URI = "untitled:1"
+	rules := privacy.NewGate(l.t.TempDir()).Rules(config.Privacy{})
+	doc := &outgoing.Document{Buffer: gather.Buffer{File: req.File}, Verdict: rules.Judge(ctx, []string{req.File.URI})[0]}
+	request, err := outgoing.NewRequest(rules, slices.Values([]*outgoing.Document{doc}), req, outgoing.Budget{})
+	harness.Check(l.t, err)
+	return l.entry.Predict(ctx, request, early)
 }
 
 func (l live) ask(before string, early func(predict.Prediction)) (predict.Prediction, error) {

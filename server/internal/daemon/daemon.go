@@ -59,7 +59,7 @@ func Run(ctx context.Context, at endpoint.Endpoint, version string) error {
 		endpoint: at, version: version, started: time.Now(), log: log, stop: stop,
 		connections: map[*lsp.Connection]struct{}{},
 	}
-	d.shared = newWorkspace(ctx, at.Root, log, d.refresh)
+	d.shared = newWorkspace(ctx, at.Root, log, d.connected)
 	defer d.shared.close()
 	d.idle = time.AfterFunc(d.shared.idleTimeout(), func() { stop(errIdle) })
 	log.Info().Int("pid", os.Getpid()).Str("version", version).Str("workspace", at.Root).Msg("daemon started")
@@ -116,11 +116,4 @@ func (d *daemon) connected() []*lsp.Connection {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	return slices.Collect(maps.Keys(d.connections))
-}
-
-// refresh has every editor reload its settings and exclusions.
-func (d *daemon) refresh() {
-	for _, connection := range d.connected() {
-		connection.Refresh()
-	}
 }

@@ -3,23 +3,13 @@ package daemon
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"io/fs"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"snek/server/internal/config"
-	"snek/server/internal/jsonfile"
 	"snek/server/internal/privacy"
 	"snek/server/internal/session"
 )
-
-// rootIgnoreFiles are followed here, since the index may be busy or not run at all. It reports the others.
-var rootIgnoreFiles = []string{".snekignore", ".gitignore", ".git/info/exclude"}
-
-const maxIgnoreBytes = 1 << 20
 
 // An origin is what an editor's exclusions depend on.
 type origin struct{ home, configHome, options string }
@@ -35,7 +25,6 @@ type rules struct {
 	// origins holds every editor's so far, since all of them read the index and the pins.
 	origins []origin
 	privacy []config.Privacy
-	ignores string
 }
 
 // A change says what a reading of the rules found to differ.
@@ -47,17 +36,17 @@ func (r *rules) admit(env map[string]string, options json.RawMessage) {
 	}
 }
 
-// read takes in the disk as it is now.
-func (r *rules) read(ctx context.Context) (found change) {
+// read takes in the disk as it is now. ruleFileChanged reports a change to a file that the gate may not yet depend on.
+func (r *rules) read(ctx context.Context, ruleFileChanged bool) (found change) {
 	before := r.folder
 	r.folder = session.Open(before.Root())
-	ignores, distinct := r.readIgnores(), r.readPrivacy()
-	if ignores != r.ignores {
+	outdated, distinct := ruleFileChanged || r.gate.Outdated(), r.readPrivacy()
+	if outdated {
 		r.gate.Reload()
 	}
-	found.exclusions = ignores != r.ignores || !slices.EqualFunc(distinct, r.privacy, samePatterns)
-	found.any = r.files.Changed() || ignores != r.ignores || r.folder != before
-	r.ignores, r.privacy = ignores, distinct
+	found.exclusions = outdated || !slices.EqualFunc(distinct, r.privacy, samePatterns)
+	found.any = r.files.Changed() || outdated || r.folder != before
+	r.privacy = distinct
 
 	filters := make([]privacy.Filter, len(distinct))
 	for i, p := range distinct {
@@ -65,17 +54,6 @@ func (r *rules) read(ctx context.Context) (found change) {
 	}
 	found.any = r.sessions.Load(ctx, r.folder, filters) || found.any
 	return found
-}
-
-// readIgnores returns a text that differs when an ignore file does.
-func (r *rules) readIgnores() string {
-	var all strings.Builder
-	for _, name := range rootIgnoreFiles {
-		if content, err := jsonfile.ReadText(filepath.Join(r.folder.Root(), name), maxIgnoreBytes); !errors.Is(err, fs.ErrNotExist) {
-			fmt.Fprintln(&all, name, err, content)
-		}
-	}
-	return all.String()
 }
 
 func (r *rules) readPrivacy() (distinct []config.Privacy) {
@@ -103,11 +81,7 @@ func (r *rules) strictFilters() []privacy.Filter {
 
 // watched returns the files whose change calls for another reading.
 func (r *rules) watched() []string {
-	files := slices.Concat(r.sessions.Files(), r.files.Files(r.folder))
-	for _, name := range rootIgnoreFiles {
-		files = append(files, filepath.Join(r.folder.Root(), name))
-	}
-	return files
+	return slices.Concat(r.sessions.Files(), r.files.Files(r.folder), r.gate.Sources())
 }
 
 func (r *rules) sessionProblems() (problems []config.Problem) {

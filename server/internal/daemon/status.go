@@ -28,6 +28,7 @@ type Status struct {
 	Log        string             `json:"log"`
 	UptimeMS   int64              `json:"uptime_ms"`
 	Goroutines int                `json:"goroutines"`
+	Pending    int                `json:"pending"`
 	Index      index.Status       `json:"index"`
 	Editors    []lsp.EditorStatus `json:"editors"`
 }
@@ -57,6 +58,7 @@ func (d *daemon) status() Status {
 	for _, connection := range d.connected() {
 		if editor, ok := connection.Status(); ok {
 			status.Editors = append(status.Editors, editor)
+			status.Pending += editor.Pending
 		}
 	}
 	return status

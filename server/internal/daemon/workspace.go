@@ -3,7 +3,6 @@ package daemon
 import (
 	"context"
 	"encoding/json"
-	"path"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -12,8 +11,8 @@ import (
 	"github.com/rs/zerolog"
 
 	"snek/server/endpoint"
-	"snek/server/internal/advisor"
 	"snek/server/internal/config"
+	"snek/server/internal/editor"
 	"snek/server/internal/index"
 	"snek/server/internal/lsp"
 	"snek/server/internal/model"
@@ -36,8 +35,8 @@ type workspace struct {
 	stats     *stats.Store
 	terminals *terminal.Registry
 	watcher   *watch.Watcher
-	// stale asks for a refresh from where an editor's lock may be held.
-	stale chan struct{}
+	// stale and failed ask for the editors to be told, from where an editor's lock may be held.
+	stale, failed signal
 	// providing ends when the default session is written or given up.
 	providing sync.WaitGroup
 	// filters holds every editor's exclusions.
@@ -51,21 +50,32 @@ type workspace struct {
 	started bool
 }
 
-// newWorkspace calls refresh when the editors' settings, exclusions or context may have changed.
-func newWorkspace(ctx context.Context, root string, log zerolog.Logger, refresh func()) *workspace {
+// A signal wakes one goroutine. Those raised while it is busy count as one.
+type signal chan struct{}
+
+func (s signal) raise() {
+	select {
+	case s <- struct{}{}:
+	default:
+	}
+}
+
+// newWorkspace keeps the connections in step with the settings, the exclusions and the terminals.
+func newWorkspace(ctx context.Context, root string, log zerolog.Logger, connected func() []*lsp.Connection) *workspace {
 	folder := session.Open(root)
 	settings, _ := folder.Settings()
 	debounce := milliseconds(settings.LSP.DebounceMS)
 	w := &workspace{
 		ctx: ctx, root: root, log: log, gate: privacy.NewGate(root), pool: model.NewPool(),
-		stats: stats.New(endpoint.StateDir(), log), watcher: watch.New(debounce), stale: make(chan struct{}, 1),
+		stats: stats.New(endpoint.StateDir(), log), watcher: watch.New(debounce),
+		stale: make(signal, 1), failed: make(signal, 1),
 	}
 	w.sessions = session.NewStore(w.gate)
 	w.rules = rules{gate: w.gate, sessions: w.sessions, folder: folder}
 	w.idle.Store(int64(settings.Daemon.IdleTimeoutMS))
 	w.filters.Store(&[]privacy.Filter{{}})
 	w.terminals = terminal.NewRegistry(ctx, terminal.Options{
-		Root: root, Changed: w.askRefresh,
+		Root: root, Changed: w.failed.raise,
 		Excluded: func(ctx context.Context, file string) bool {
 			return w.anyFilter(func(f privacy.Filter) bool { return w.gate.Check(ctx, file, f).Excluded != "" })
 		},
@@ -82,7 +92,7 @@ func newWorkspace(ctx context.Context, root string, log zerolog.Logger, refresh 
 			log.Info().Err(err).Msg("running without a .snek folder")
 		}
 	})
-	go w.follow(refresh)
+	go w.follow(connected)
 	return w
 }
 
@@ -94,23 +104,21 @@ func (w *workspace) anyFilter(excludes func(privacy.Filter) bool) bool {
 
 func (w *workspace) served(version string, methods map[string]lsp.Method) *lsp.Workspace {
 	return &lsp.Workspace{
-		Root: w.root, Version: version, Log: w.log, Gate: w.gate, Settings: w.settings, Methods: methods,
-		Shared: advisor.Shared{
+		Root: w.root, Version: version, Log: w.log, Configuration: w.configuration, Methods: methods,
+		Shared: editor.Shared{
 			Root: w.root, Gate: w.gate, Index: w.index, Pool: w.pool, Log: w.log,
 			Terminals: w.terminals, Stats: w.stats,
 		},
 	}
 }
 
-// settings merges an editor's settings, and takes from them those that concern the whole daemon.
+// configuration merges an editor's settings, and takes from them those that concern the whole daemon.
 // It reads the disk first, so that a command that connects right after a write sees it.
-func (w *workspace) settings(env map[string]string, options json.RawMessage) (config.Settings, session.Snapshot, []config.Problem) {
+func (w *workspace) configuration(env map[string]string, options json.RawMessage) (editor.Configuration, []config.Problem) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.rules.admit(env, options)
-	if changed := w.reload(); changed && w.started {
-		w.askRefresh()
-	}
+	w.reload(false)
 	settings, problems := w.rules.files.Load(w.rules.folder, env, options)
 	w.idle.Store(int64(settings.Daemon.IdleTimeoutMS))
 	w.watcher.SetDebounce(milliseconds(settings.LSP.DebounceMS))
@@ -118,12 +126,12 @@ func (w *workspace) settings(env map[string]string, options json.RawMessage) (co
 		go w.index.Run(w.ctx)
 	}
 	w.started = true
-	return settings, *w.sessions.Snapshot(), append(problems, w.rules.sessionProblems()...)
+	return editor.Configuration{Settings: settings, Session: *w.sessions.Snapshot(), Rules: w.gate.Rules(settings.Privacy)}, append(problems, w.rules.sessionProblems()...)
 }
 
-// reload reads the rules again, and reports whether the editors must hear of it. The caller holds the lock.
-func (w *workspace) reload() bool {
-	found := w.rules.read(w.ctx)
+// reload reads the rules again, and has the editors refreshed if they changed. The caller holds the lock.
+func (w *workspace) reload(ruleFileChanged bool) {
+	found := w.rules.read(w.ctx, ruleFileChanged)
 	if found.exclusions {
 		filters := w.rules.strictFilters()
 		w.filters.Store(&filters)
@@ -132,49 +140,59 @@ func (w *workspace) reload() bool {
 	if found.exclusions && w.started {
 		w.index.Rescan()
 	}
+	if found.any && w.started {
+		w.stale.raise()
+	}
 	w.watcher.SetFiles(w.rules.watched())
-	return found.any
 }
 
-// indexChanged follows the ignore files below the workspace's top folder.
+// indexChanged follows the rule files in folders where no document is open.
 func (w *workspace) indexChanged(files []string) {
-	if slices.ContainsFunc(files, func(file string) bool { return path.Base(file) == ".gitignore" }) {
-		w.gate.Reload()
-		w.index.Rescan()
-		w.terminals.Recheck()
+	if slices.ContainsFunc(files, privacy.IsRuleFile) {
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		w.reload()
-		w.askRefresh()
-	}
-}
-
-func (w *workspace) askRefresh() {
-	select {
-	case w.stale <- struct{}{}:
-	default:
+		w.reload(true)
 	}
 }
 
 // follow keeps the rules and the editors in step with the disk, until the daemon stops.
-func (w *workspace) follow(refresh func()) {
+func (w *workspace) follow(connected func() []*lsp.Connection) {
 	for {
 		select {
 		case <-w.ctx.Done():
 			return
 		case <-w.stale:
-			refresh()
+			for _, connection := range connected() {
+				connection.Refresh()
+			}
+		case <-w.failed:
+			for _, connection := range connected() {
+				connection.AnnounceFailure()
+			}
+		case <-w.gate.SourcesGrown():
+			w.watchNewSources()
 		case batch := <-w.watcher.Batches():
-			w.mu.Lock()
-			if w.sessions.Touched(batch.Paths); batch.Rescan {
-				w.sessions.Touched(w.sessions.Files())
-			}
-			if w.reload() {
-				w.askRefresh()
-			}
-			w.mu.Unlock()
+			w.takeBatch(batch)
 		}
 	}
+}
+
+// watchNewSources looks at the files again once they are watched, so that no change falls between.
+func (w *workspace) watchNewSources() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.watcher.SetFiles(w.rules.watched()); w.started && w.gate.Outdated() {
+		w.reload(true)
+	}
+}
+
+func (w *workspace) takeBatch(batch watch.Batch) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.sessions.Touched(batch.Paths); batch.Rescan {
+		w.sessions.Touched(w.sessions.Files())
+	}
+	w.reload(false)
 }
 
 func (w *workspace) idleTimeout() time.Duration { return milliseconds(int(w.idle.Load())) }

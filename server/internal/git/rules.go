@@ -1,7 +1,6 @@
 package git
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -86,5 +85,5 @@ func userIgnoreFile(ctx context.Context) string {
 	if named := records(out); err == nil && len(named) == 1 {
 		return named[0]
 	}
-	return filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(os.Getenv("HOME"), ".config")), "git", "ignore")
+	return filepath.Join(userFolder(), "ignore")
 }

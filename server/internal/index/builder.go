@@ -16,8 +16,10 @@ type builder struct {
 }
 
 func (b *builder) rescan(ctx context.Context) {
+	asked := b.ix.asked.Load()
 	b.catalog.scan(ctx)
 	b.load(ctx)
+	b.ix.served.Store(asked)
 }
 
 func (b *builder) apply(ctx context.Context, batch watch.Batch) {

@@ -51,6 +51,8 @@ type Index struct {
 	rescan   chan struct{}
 	snapshot atomic.Pointer[Snapshot]
 	status   atomic.Pointer[Status]
+	// asked counts the calls of Rescan, and served those that a finished listing has covered.
+	asked, served atomic.Int64
 }
 
 // New returns an empty index.
@@ -76,11 +78,15 @@ func (ix *Index) Status() Status { return *ix.status.Load() }
 
 // Rescan asks for the workspace to be listed again, as is needed after Excludes has changed. It does not wait.
 func (ix *Index) Rescan() {
+	ix.asked.Add(1)
 	select {
 	case ix.rescan <- struct{}{}:
 	default:
 	}
 }
+
+// Outdated reports whether a Rescan is unfinished, so that the snapshot may hold files that git now ignores.
+func (ix *Index) Outdated() bool { return ix.served.Load() < ix.asked.Load() }
 
 // Build reads the workspace once, in place of Run.
 func (ix *Index) Build(ctx context.Context) {

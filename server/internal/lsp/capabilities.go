@@ -39,32 +39,32 @@ func negotiate(client string, offered []encoding) encoding {
 	return utf16Units
 }
 
-func (e *editor) drawsGhostText() bool {
-	return e.capabilities.Experimental.Push || e.capabilities.TextDocument.InlineCompletion != nil
+func (c *client) drawsGhostText() bool {
+	return c.capabilities.Experimental.Push || c.capabilities.TextDocument.InlineCompletion != nil
 }
 
-func (e *editor) usesMenu() bool {
-	return e.delivery.GhostText == "menu" || e.delivery.GhostText == "auto" && !e.drawsGhostText()
+func (c *client) usesMenu() bool {
+	return c.settings.GhostText == "menu" || c.settings.GhostText == "auto" && !c.drawsGhostText()
 }
 
-func (e *editor) usesHints() bool {
-	return e.delivery.NextEdit == "hint" ||
-		e.delivery.NextEdit == "auto" && !e.drawsGhostText() && !e.pullsEdits && e.capabilities.TextDocument.CodeAction != nil
+func (c *client) usesHints() bool {
+	return c.settings.NextEdit == "hint" ||
+		c.settings.NextEdit == "auto" && !c.drawsGhostText() && !c.pullsEdits && c.capabilities.TextDocument.CodeAction != nil
 }
 
-func (e *editor) serverCapabilities() map[string]any {
+func (c *client) serverCapabilities() map[string]any {
 	const incrementalSync = 2
 	offered := map[string]any{
-		"positionEncoding": e.encoding,
+		"positionEncoding": c.encoding,
 		"textDocumentSync": map[string]any{"openClose": true, "change": incrementalSync},
 	}
-	if e.delivery.GhostText != "menu" {
+	if c.settings.GhostText != "menu" {
 		offered["inlineCompletionProvider"] = true
 	}
-	if e.usesMenu() {
+	if c.usesMenu() {
 		offered["completionProvider"] = map[string]any{"triggerCharacters": menuTriggers}
 	}
-	if e.usesHints() {
+	if c.usesHints() {
 		offered["codeActionProvider"] = true
 	}
 	return offered

@@ -26,35 +26,38 @@ type didChangeParams struct {
 	View *viewParams `json:"view"`
 }
 
-func (e *editor) didChange(params didChangeParams) (any, error) {
-	doc := e.documents[params.TextDocument.URI]
-	if doc == nil {
+func (c *client) didChange(params didChangeParams) (any, error) {
+	doc := c.document(params.TextDocument.URI)
+	if !doc.isOpen {
 		return nil, InvalidParams("the document is not open")
 	}
-	if params.TextDocument.Version != nil {
-		doc.Version = *params.TextDocument.Version
+	if version := params.TextDocument.Version; version != nil {
+		doc.Version = *version
 	}
 	before := doc.Doc
 	for _, change := range params.Changes {
-		edit := text.Edit{End: doc.Doc.Len(), Text: doc.incoming(change.Text, change.Range == nil)}
+		edit := text.Edit{End: doc.Doc.Len(), Text: c.files[doc.URI].incoming(change.Text, change.Range == nil || doc.Doc.Lines() == 1)}
 		if change.Range != nil {
-			start, end := e.encoding.offset(doc.Doc, change.Range.Start), e.encoding.offset(doc.Doc, change.Range.End)
+			start, end := c.encoding.offset(doc.Doc, change.Range.Start), c.encoding.offset(doc.Doc, change.Range.End)
 			edit.Start, edit.End = min(start, end), max(start, end)
 		}
 		if doc.Doc.Len()+edit.Growth() > maxDocument {
-			e.drop(doc.URI)
-			e.warn("no suggestions in " + doc.Path + ": it is over the size limit of 16 MiB")
+			c.close(doc.URI)
+			c.warn("no suggestions in " + doc.Path + ": it is over the size limit of 16 MiB")
 			return nil, nil
 		}
 		for _, part := range split(doc.Doc, edit.Minimal(doc.Doc)) {
-			e.apply(doc, part)
+			doc.File = c.apply(doc, part)
 		}
 	}
-	e.accepting = false
+	c.accepting = false
+	if doc.Doc == before {
+		c.editor.SetVersion(doc.URI, doc.Version)
+	}
 	if params.View != nil && doc.Doc != before {
-		e.push.Handle(engine.Event{Kind: engine.Edited, View: e.view(*params.View)})
+		c.delivery.use(pushed).Handle(engine.Event{Kind: engine.Edited, View: c.view(*params.View)})
 	} else if params.View != nil {
-		e.didMove(*params.View)
+		c.didMove(*params.View)
 	}
 	return nil, nil
 }
@@ -79,26 +82,31 @@ func split(doc text.Doc, edit text.Edit) []text.Edit {
 	return hunks
 }
 
-// apply makes one edit to a document, and lets the providers and the engines that get no view follow it.
-func (e *editor) apply(doc *document, edit text.Edit) {
-	change := text.Change{Before: doc.File, Edit: edit, At: time.Now(), Accepted: e.accepting}
-	doc.Doc = doc.Doc.Apply(edit)
-	change.After = doc.File
-	if !doc.usable() {
-		return
+// apply makes one edit to a document and returns the result. An editor that is not pushed
+// to reports neither its view nor its accepts, so its engines get both from the edit.
+func (c *client) apply(doc document, edit text.Edit) text.File {
+	change := text.Change{Before: doc.File, After: doc.File, Edit: edit, At: time.Now(), Accepted: c.accepting}
+	change.After.Doc = doc.Doc.Apply(edit)
+	if !doc.usable {
+		c.editor.Change(change)
+		return change.After
 	}
-	ghosts, edits := e.pull[engine.GhostText], e.pull[engine.NextEdit]
-	for _, follower := range []*engine.Engine{ghosts, edits, e.hints.engine} {
-		if offer := follower.Suggestion(); offer.TakenBy(change) {
+	c.updateHints()
+	for ch, running := range c.delivery.running() {
+		if ch == pushed {
+			continue
+		}
+		if suggestion := running.Suggestion(); suggestion.TakenBy(change) {
 			change.Accepted = true
-			follower.Handle(engine.Event{Kind: engine.Accepted, ID: offer.ID, Characters: text.NonBlankCount(edit.Text)})
+			running.Handle(engine.Event{Kind: engine.Accepted, ID: suggestion.ID, Characters: text.NonBlankCount(edit.Text)})
 		}
 	}
-	e.advisor.Changed(change)
-	view := engine.View{File: doc.File, Cursor: edit.Start + len(edit.Text)}
-	edits.Handle(engine.Event{Kind: engine.Edited, View: view})
-	view.Typing = true
-	ghosts.Handle(engine.Event{Kind: engine.Edited, View: view})
-	view.AutoEdit = e.usesHints()
-	e.hints.engine.Handle(engine.Event{Kind: engine.Edited, View: view})
+	c.editor.Change(change)
+	for ch, running := range c.delivery.running() {
+		if ch != pushed {
+			view := engine.View{File: change.After, Cursor: edit.Start + len(edit.Text), Typing: ch != pulledEdits, AutoEdit: ch == hinted}
+			running.Handle(engine.Event{Kind: engine.Edited, View: view})
+		}
+	}
+	return change.After
 }

@@ -14,11 +14,9 @@ import (
 	"github.com/rs/zerolog"
 	"github.com/sourcegraph/jsonrpc2"
 
-	"snek/server/internal/advisor"
 	"snek/server/internal/config"
+	"snek/server/internal/editor"
 	"snek/server/internal/lsp/wire"
-	"snek/server/internal/privacy"
-	"snek/server/internal/session"
 )
 
 // lastReplies bounds the wait for open requests once the editor has closed its side.
@@ -29,11 +27,9 @@ type Workspace struct {
 	Root    string
 	Version string
 	Log     zerolog.Logger
-	Gate    *privacy.Gate
-	Shared  advisor.Shared
-	// Settings merges the layers for an editor with this environment and these options.
-	// The session that it returns was read under the same trust.
-	Settings func(env map[string]string, options json.RawMessage) (config.Settings, session.Snapshot, []config.Problem)
+	Shared  editor.Shared
+	// Configuration merges the layers of settings for an editor with this environment and these options.
+	Configuration func(env map[string]string, options json.RawMessage) (editor.Configuration, []config.Problem)
 	// Methods are the daemon's own, which need no initialize.
 	Methods map[string]Method
 }
@@ -49,8 +45,8 @@ type Connection struct {
 	// mu guards the fields below. It is held while a message is applied, never while a model is asked.
 	mu  sync.Mutex
 	env map[string]string
-	// editor is nil until initialize.
-	editor *editor
+	// client is nil until initialize.
+	client *client
 }
 
 // Serve starts serving a connection, until the editor leaves or ctx ends.
@@ -80,12 +76,29 @@ func (c *Connection) Context() context.Context { return c.ctx }
 // Notify sends a notification without blocking. It is dropped if the editor has gone.
 func (c *Connection) Notify(method string, params any) { _ = c.rpc.Notify(c.ctx, method, params) }
 
-// Refresh reloads the editor's settings and checks again which of its files are excluded.
+// Refresh reloads the editor's settings and exclusions. Its keys are served while the disk is read.
 func (c *Connection) Refresh() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.editor != nil {
-		c.editor.configure()
+	if c.client == nil {
+		return
+	}
+	env, options, configured := c.env, c.client.params.Options, c.client.configured
+	c.mu.Unlock()
+	configuration, problems := c.workspace.Configuration(env, options)
+	c.mu.Lock()
+	// A configuration applied meanwhile has the editor's newer options, and was read after this call began.
+	if c.client.configured == configured {
+		c.client.configure(configuration, problems)
+	}
+}
+
+// AnnounceFailure tells the editor of the terminals' latest failed command.
+func (c *Connection) AnnounceFailure() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.client != nil && c.client.greeted {
+		c.client.announceFailure()
 	}
 }
 
@@ -94,7 +107,9 @@ type EditorStatus struct {
 	Name  string `json:"name"`
 	Files int    `json:"files"`
 	State string `json:"state"`
-	advisor.Status
+	// Pending counts the predictions that are delayed or running, and the files that wait for the privacy gate.
+	Pending int `json:"pending"`
+	editor.Status
 	// Problems are the faults in its settings.
 	Problems []string `json:"problems"`
 }
@@ -103,12 +118,8 @@ type EditorStatus struct {
 func (c *Connection) Status() (status EditorStatus, isEditor bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	e := c.editor
-	if e == nil {
+	if c.client == nil {
 		return EditorStatus{}, false
 	}
-	return EditorStatus{
-		Name: e.client.ClientInfo.Name, Files: len(e.documents), State: e.push.Phase().String(),
-		Status: e.advisor.Status(), Problems: e.problems,
-	}, true
+	return c.client.status(), true
 }

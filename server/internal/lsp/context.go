@@ -3,7 +3,7 @@ package lsp
 import (
 	"context"
 
-	"snek/server/internal/advisor"
+	"snek/server/internal/editor"
 	"snek/server/internal/engine"
 	"snek/server/internal/gather"
 )
@@ -14,32 +14,30 @@ const maxNotes = 200
 func bounded[T any](list []T) []T { return list[:min(len(list), maxNotes)] }
 
 // current returns the document that a note is about, unless its lines have moved since.
-func (e *editor) current(id documentID) *document {
-	if doc := e.documents[id.URI]; doc.usable() && (id.Version == nil || *id.Version == doc.Version) {
-		return doc
-	}
-	return nil
+func (c *client) current(id documentID) (document, bool) {
+	doc := c.document(id.URI)
+	return doc, doc.usable && (id.Version == nil || *id.Version == doc.Version)
 }
 
-func (e *editor) diagnosed(params struct {
+func (c *client) diagnosed(params struct {
 	TextDocument documentID          `json:"textDocument"`
 	Diagnostics  []gather.Diagnostic `json:"diagnostics"`
 },
 ) {
-	if doc := e.current(params.TextDocument); doc != nil {
-		e.advisor.Diagnosed(doc.URI, &gather.Diagnostics{Doc: doc.Doc, List: bounded(params.Diagnostics)})
+	if doc, ok := c.current(params.TextDocument); ok {
+		c.editor.SetDiagnostics(doc.URI, &gather.Diagnostics{Doc: doc.Doc, List: bounded(params.Diagnostics)})
 	}
 }
 
-func (e *editor) scoped(params struct {
+func (c *client) scoped(params struct {
 	TextDocument documentID     `json:"textDocument"`
 	Enclosing    []gather.Lines `json:"enclosing"`
 	Siblings     []gather.Lines `json:"siblings"`
 	Imports      []gather.Lines `json:"imports"`
 },
 ) {
-	if doc := e.current(params.TextDocument); doc != nil {
-		e.advisor.Scoped(doc.URI, &gather.Scope{
+	if doc, ok := c.current(params.TextDocument); ok {
+		c.editor.SetScope(doc.URI, &gather.Scope{
 			Doc: doc.Doc, Enclosing: bounded(params.Enclosing), Siblings: bounded(params.Siblings), Imports: bounded(params.Imports),
 		})
 	}
@@ -55,26 +53,22 @@ type PromptParams struct {
 
 // PromptResult is the answer to snek/prompt.
 type PromptResult struct {
-	advisor.Prompt
+	editor.Prompt
 	// Text is the same, laid out for people.
 	Text string `json:"text,omitempty"`
 }
 
-func (e *editor) prompt(params PromptParams) (any, error) {
-	result := func(p advisor.Prompt) PromptResult { return PromptResult{p, p.Report()} }
-	doc := e.documents[params.URI]
-	switch {
-	case doc == nil:
+func (c *client) prompt(params PromptParams) (any, error) {
+	doc := c.document(params.URI)
+	if !doc.isOpen {
 		return nil, InvalidParams("the document is not open: send textDocument/didOpen first")
-	case !doc.usable():
-		return result(advisor.Prompt{Note: "nothing is sent for this file: " + doc.verdict.Excluded, Sources: []gather.Part{}}), nil
 	}
-	goal, file, cursor := engine.GhostText, doc.File, e.encoding.offset(doc.Doc, params.Position)
+	kind := engine.GhostText
 	if params.Edit {
-		goal = engine.NextEdit
+		kind = engine.NextEdit
 	}
 	return Later(func(ctx context.Context) (any, error) {
-		p, err := e.advisor.Explain(ctx, goal, file, cursor)
-		return result(p), err
+		p, err := c.editor.Explain(ctx, kind, doc.File, c.encoding.offset(doc.Doc, params.Position))
+		return PromptResult{p, p.Report()}, err
 	}), nil
 }

@@ -51,27 +51,27 @@ func InvalidParams(format string, args ...any) error {
 	return &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidParams, Message: fmt.Sprintf(format, args...)}
 }
 
-// onEditor returns a Method that needs an initialized connection.
-func onEditor[P any](handle func(*editor, P) (any, error)) Method {
+// onClient returns a Method that needs an initialized connection.
+func onClient[P any](handle func(*client, P) (any, error)) Method {
 	return Typed(func(c *Connection, params P) (any, error) {
-		if c.editor == nil {
+		if c.client == nil {
 			return nil, &jsonrpc2.Error{Code: codeNotInitialized, Message: "send initialize first"}
 		}
-		return handle(c.editor, params)
+		return handle(c.client, params)
 	})
 }
 
 // notification adapts a handler that has no result.
-func notification[P any](handle func(*editor, P)) Method {
-	return onEditor(func(e *editor, params P) (any, error) {
-		handle(e, params)
+func notification[P any](handle func(*client, P)) Method {
+	return onClient(func(c *client, params P) (any, error) {
+		handle(c, params)
 		return nil, nil
 	})
 }
 
 // Handle implements jsonrpc2.Handler.
 func (c *Connection) Handle(_ context.Context, rpc *jsonrpc2.Conn, req *jsonrpc2.Request) {
-	result, err := c.confine(req.Method, func() (any, error) { return c.call(req) })
+	result, err := c.recovering(req.Method, func() (any, error) { return c.call(req) })
 	later, isSlow := result.(Later)
 	if !isSlow {
 		c.reply(rpc, req, result, err)
@@ -84,7 +84,7 @@ func (c *Connection) Handle(_ context.Context, rpc *jsonrpc2.Conn, req *jsonrpc2
 	}
 	go func() {
 		defer finish()
-		result, err := c.confine(req.Method, func() (any, error) { return later(ctx) })
+		result, err := c.recovering(req.Method, func() (any, error) { return later(ctx) })
 		if ctx.Err() != nil {
 			err = &jsonrpc2.Error{Code: codeCancelled, Message: "request cancelled"}
 		}
@@ -109,9 +109,9 @@ func (c *Connection) call(req *jsonrpc2.Request) (any, error) {
 	return method(c, params)
 }
 
-// confine turns a panic into its request's error. The log gets the stack but
+// recovering runs work, and turns a panic into its request's error. The log gets the stack but
 // not the panic's value, which might quote the user's text.
-func (c *Connection) confine(method string, work func() (any, error)) (result any, err error) {
+func (c *Connection) recovering(method string, work func() (any, error)) (result any, err error) {
 	defer func() {
 		if recover() != nil {
 			c.workspace.Log.Error().Str("method", method).Bytes("stack", debug.Stack()).Msg("panic")

@@ -14,17 +14,17 @@ type failureTarget struct {
 }
 
 // announceFailure sends the places that the latest failed command named. None means that it has passed.
-func (e *editor) announceFailure() {
-	if !e.capabilities.Experimental.Push {
+func (c *client) announceFailure() {
+	if !c.capabilities.Experimental.Push {
 		return
 	}
-	workspace, targets := e.conn.workspace, []failureTarget{}
+	workspace, targets := c.conn.workspace, []failureTarget{}
 	failure, _ := workspace.Shared.Terminals.Failure()
 	for _, target := range failure.Targets {
-		if name, err := filepath.Rel(workspace.Root, target.Path); err == nil && !e.filter.Excludes(filepath.ToSlash(name)) {
+		if name, err := filepath.Rel(workspace.Root, target.Path); err == nil && !c.editor.Snapshot().Rules().Excludes(filepath.ToSlash(name)) {
 			uri := url.URL{Scheme: "file", Path: target.Path}
 			targets = append(targets, failureTarget{uri.String(), filepath.ToSlash(name), target.Line, target.Column})
 		}
 	}
-	e.conn.Notify("snek/failure", map[string]any{"id": failure.ID, "targets": targets})
+	c.conn.Notify("snek/failure", map[string]any{"id": failure.ID, "targets": targets})
 }

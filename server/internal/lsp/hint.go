@@ -10,14 +10,6 @@ import (
 
 const maxHintQuote = 80
 
-// hints serves next edits to an editor that cannot ask for them: as a hint
-// diagnostic at the place, and a code action that applies it.
-type hints struct {
-	engine *engine.Engine
-	// published is the file that has the hint. The engine's lock guards it.
-	published string
-}
-
 type diagnostic struct {
 	Range    Range  `json:"range"`
 	Severity int    `json:"severity"`
@@ -25,7 +17,7 @@ type diagnostic struct {
 	Message  string `json:"message"`
 }
 
-// describe says what the lines of an offer's step would become.
+// describe says what the lines of a suggestion's step would become.
 func describe(offer engine.Suggestion) string {
 	doc, edit := offer.File.Doc, text.Combine(offer.File.Doc, offer.Step)
 	first, last := doc.LineAt(edit.Start), doc.LineAt(edit.End)
@@ -39,35 +31,56 @@ func describe(offer engine.Suggestion) string {
 	return "→ " + oneLine(doc.Slice(start, edit.Start)+edit.Text+doc.Slice(edit.End, end), maxHintQuote)
 }
 
-func (e *editor) hintFor(offer engine.Suggestion) diagnostic {
+func (c *client) hintFor(offer engine.Suggestion) diagnostic {
 	const hint = 4
 	edit := text.Combine(offer.File.Doc, offer.Step)
-	return diagnostic{Range: e.encoding.span(offer.File.Doc, edit), Severity: hint, Source: "snek", Message: describe(offer)}
+	return diagnostic{Range: c.encoding.span(offer.File.Doc, edit), Severity: hint, Source: "snek", Message: describe(offer)}
 }
 
-// showHint runs under the hint engine's lock, on any goroutine.
-func (e *editor) showHint(offer engine.Suggestion) {
+// hintPublisher serves next edits to an editor that cannot ask for them: as a hint diagnostic
+// at the place, which a code action applies. The function runs under the engine's lock, on any goroutine.
+func (c *client) hintPublisher() showFunc {
 	publish := func(uri string, diagnostics ...diagnostic) {
-		e.conn.Notify("textDocument/publishDiagnostics", map[string]any{"uri": uri, "diagnostics": append([]diagnostic{}, diagnostics...)})
+		c.conn.Notify("textDocument/publishDiagnostics", map[string]any{"uri": uri, "diagnostics": append([]diagnostic{}, diagnostics...)})
 	}
-	if old := e.hints.published; old != "" && old != offer.File.URI {
-		publish(old)
-	}
-	if e.hints.published = offer.File.URI; len(offer.Step) > 0 {
-		publish(offer.File.URI, e.hintFor(offer))
-		go e.hints.engine.Handle(engine.Event{Kind: engine.Shown, ID: offer.ID})
+	published := ""
+	return func(offer engine.Suggestion) {
+		if published != "" && published != offer.File.URI {
+			publish(published)
+		}
+		if published = offer.File.URI; len(offer.Step) > 0 {
+			publish(offer.File.URI, c.hintFor(offer))
+			go c.hintShown(offer.ID)
+		}
 	}
 }
 
-// enterHinted lets an offer for a file that was not open follow the user there.
-func (e *editor) enterHinted(doc *document) {
-	if e.usesHints() && doc.usable() && e.hints.engine.Suggestion().File.URI == doc.URI {
-		e.hints.engine.Handle(engine.Event{Kind: engine.Moved, View: engine.View{File: doc.File, Typing: true, AutoEdit: true}})
+func (c *client) hintShown(id int) {
+	c.conn.mu.Lock()
+	defer c.conn.mu.Unlock()
+	if running := c.delivery.engines[hinted]; running != nil {
+		running.Handle(engine.Event{Kind: engine.Shown, ID: id})
+	}
+}
+
+// updateHints starts or stops the hints, as the settings and the editor's requests so far call for.
+func (c *client) updateHints() {
+	if c.usesHints() {
+		c.delivery.use(hinted)
+	} else {
+		c.delivery.stop(hinted)
+	}
+}
+
+// enterHinted lets a suggestion for a file that was not open follow the user there.
+func (c *client) enterHinted(doc document) {
+	if doc.usable && c.delivery.suggestion(hinted).File.URI == doc.URI {
+		c.delivery.use(hinted).Handle(engine.Event{Kind: engine.Moved, View: engine.View{File: doc.File, Typing: true, AutoEdit: true}})
 	}
 }
 
 // codeAction offers the next edit from anywhere in its file, so that the user need not travel to it.
-func (e *editor) codeAction(params struct {
+func (c *client) codeAction(params struct {
 	TextDocument documentID `json:"textDocument"`
 	Context      struct {
 		Only []string `json:"only"`
@@ -75,16 +88,16 @@ func (e *editor) codeAction(params struct {
 },
 ) (any, error) {
 	const kind = "quickfix"
-	doc, offer := e.documents[params.TextDocument.URI], e.hints.engine.Suggestion()
+	doc, offer := c.document(params.TextDocument.URI), c.delivery.suggestion(hinted)
 	// An editor that asks for other kinds may apply them unseen, as on saving.
 	otherKinds := len(params.Context.Only) > 0 && !slices.Contains(params.Context.Only, kind)
-	if !doc.usable() || otherKinds || len(offer.Step) == 0 || offer.File.URI != doc.URI || offer.File.Doc != doc.Doc {
+	if !doc.usable || otherKinds || len(offer.Step) == 0 || offer.File.URI != doc.URI || offer.File.Doc != doc.Doc {
 		return []any{}, nil
 	}
-	hint, edit := e.hintFor(offer), text.Combine(doc.Doc, offer.Step)
+	hint, edit := c.hintFor(offer), text.Combine(doc.Doc, offer.Step)
 	edits := []textEdit{{Range: hint.Range, NewText: doc.outgoing(edit.Text)}}
 	change := map[string]any{"changes": map[string]any{doc.URI: edits}}
-	if e.capabilities.Workspace.WorkspaceEdit.Versioned {
+	if c.capabilities.Workspace.WorkspaceEdit.Versioned {
 		versioned := map[string]any{"textDocument": documentID{URI: doc.URI, Version: &doc.Version}, "edits": edits}
 		change = map[string]any{"documentChanges": []any{versioned}}
 	}

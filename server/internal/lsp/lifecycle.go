@@ -23,13 +23,13 @@ func hello(c *Connection, params endpoint.Hello) (any, error) {
 }
 
 func initialize(c *Connection, params initializeParams) (any, error) {
-	if c.editor != nil {
+	if c.client != nil {
 		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidRequest, Message: "initialize was already sent"}
 	}
-	c.editor = newEditor(c, params)
+	c.client = newClient(c, params)
 	return map[string]any{
 		"serverInfo":   map[string]string{"name": "snek", "version": c.workspace.Version},
-		"capabilities": c.editor.serverCapabilities(),
+		"capabilities": c.client.serverCapabilities(),
 	}, nil
 }
 

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"snek/server/internal/engine"
-	"snek/server/internal/predict"
 	"snek/server/internal/text"
 )
 
@@ -44,33 +43,36 @@ type menu struct {
 
 // completion serves ghost text as a menu item. A model that misses the deadline
 // goes on, and its answer serves a later key; meanwhile the built-in predictor answers.
-func (e *editor) completion(params pullParams) (any, error) {
-	open := e.documents[params.TextDocument.URI]
-	if !open.usable() {
+func (c *client) completion(params pullParams) (any, error) {
+	doc := c.document(params.TextDocument.URI)
+	if !doc.usable {
 		return menu{Items: []menuItem{}}, nil
 	}
-	doc := *open
-	view := engine.View{File: doc.File, Cursor: e.encoding.offset(doc.Doc, params.Position), Typing: true}
+	view := engine.View{File: doc.File, Cursor: c.encoding.offset(doc.Doc, params.Position), Typing: true}
 	// Editors call it "invoked" when they open the menu by themselves, so it never counts as manual.
-	reply, _ := e.pull[engine.GhostText].Pull(view, engine.Request{Kind: engine.GhostText})
+	ghosts := c.delivery.use(pulledGhosts)
+	reply, _ := ghosts.Pull(view, engine.Request{Kind: engine.GhostText})
 	return Later(func(ctx context.Context) (any, error) {
-		var ghost string
-		select {
-		case offer := <-reply:
-			ghost = offer.Ghost()
-		case <-time.After(menuDeadline):
-			guess, _ := e.advisor.Predict(ctx, engine.Job{Source: engine.Builtin, View: view}, func(predict.Prediction) {})
-			if len(guess.Edits) > 0 {
-				ghost = guess.Edits[0].Text
-			}
-		}
-		return menu{Incomplete: true, Items: e.menuItems(doc, view.Cursor, ghost)}, nil
+		offer, err := awaitForMenu(ctx, ghosts, reply)
+		return menu{Incomplete: true, Items: c.menuItems(doc, view.Cursor, offer.Ghost())}, err
 	}), nil
 }
 
+// awaitForMenu returns the reply, or after the deadline the engine's built-in suggestion.
+func awaitForMenu(ctx context.Context, ghosts *engine.Engine, reply <-chan engine.Suggestion) (engine.Suggestion, error) {
+	select {
+	case offer := <-reply:
+		return offer, nil
+	case <-ctx.Done():
+		return engine.Suggestion{}, ctx.Err()
+	case <-time.After(menuDeadline):
+		return ghosts.Fallback(), nil
+	}
+}
+
 // menuItems puts the word before the cursor in front of the ghost text, as menus filter by it.
-func (e *editor) menuItems(doc document, cursor int, ghost string) []menuItem {
-	if e.client.ClientInfo.Name == "Vim" {
+func (c *client) menuItems(doc document, cursor int, ghost string) []menuItem {
+	if c.params.ClientInfo.Name == "Vim" {
 		ghost, _, _ = strings.Cut(ghost, "\n") // Its menu would insert a line break as a NUL.
 	}
 	if strings.TrimSpace(ghost) == "" {
@@ -83,7 +85,7 @@ func (e *editor) menuItems(doc document, cursor int, ghost string) []menuItem {
 	item := menuItem{
 		Label: oneLine(whole, maxLabel), Detail: "snek", FilterText: firstLine, Format: 1, Mode: 1,
 		TextEdit: textEdit{
-			Range:   Range{e.encoding.position(doc.Doc, cursor-len(word)), e.encoding.position(doc.Doc, cursor)},
+			Range:   Range{c.encoding.position(doc.Doc, cursor-len(word)), c.encoding.position(doc.Doc, cursor)},
 			NewText: doc.outgoing(whole),
 		},
 	}

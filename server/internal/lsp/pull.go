@@ -22,23 +22,23 @@ type pullParams struct {
 	} `json:"context"`
 }
 
-// pullOffer asks an engine, and has render turn its offer, possibly the zero one, into the result.
-func (e *editor) pullOffer(goal engine.Kind, params pullParams, render func(document, engine.Suggestion) any) (any, error) {
+// pull asks an engine, and has render turn its suggestion, possibly the zero one, into the result.
+func (c *client) pull(kind engine.Kind, params pullParams, render func(document, engine.Suggestion) any) (any, error) {
 	if params.TextDocument.URI == "" {
 		return nil, InvalidParams("params.textDocument.uri is missing")
 	}
-	doc := e.documents[params.TextDocument.URI]
-	if !doc.usable() {
+	doc := c.document(params.TextDocument.URI)
+	if !doc.usable {
 		return render(document{}, engine.Suggestion{}), nil
 	}
-	asked := *doc
-	view := engine.View{File: doc.File, Cursor: e.encoding.offset(doc.Doc, params.Position), Typing: goal == engine.GhostText}
-	e.advisor.Moved(view.File, view.Cursor)
-	reply, stop := e.pull[goal].Pull(view, engine.Request{Kind: goal, Manual: params.Context.TriggerKind == 1})
+	view := engine.View{File: doc.File, Cursor: c.encoding.offset(doc.Doc, params.Position), Typing: kind == engine.GhostText}
+	c.editor.Move(doc.URI, view.Cursor)
+	ch := [...]channel{engine.GhostText: pulledGhosts, engine.NextEdit: pulledEdits}[kind]
+	reply, stop := c.delivery.use(ch).Pull(view, engine.Request{Kind: kind, Manual: params.Context.TriggerKind == 1})
 	return Later(func(ctx context.Context) (any, error) {
 		select {
 		case offer := <-reply:
-			return render(asked, offer), nil
+			return render(doc, offer), nil
 		case <-ctx.Done():
 			stop()
 			return nil, ctx.Err()
@@ -52,8 +52,8 @@ type inlineItem struct {
 	Range *Range `json:"range,omitempty"`
 }
 
-func (e *editor) inlineCompletion(params pullParams) (any, error) {
-	return e.pullOffer(engine.GhostText, params, func(doc document, offer engine.Suggestion) any {
+func (c *client) inlineCompletion(params pullParams) (any, error) {
+	return c.pull(engine.GhostText, params, func(doc document, offer engine.Suggestion) any {
 		items := []inlineItem{}
 		switch ghost, selected := offer.Ghost(), params.Context.Selected; {
 		case ghost == "":
@@ -61,7 +61,7 @@ func (e *editor) inlineCompletion(params pullParams) (any, error) {
 			items = append(items, inlineItem{InsertText: doc.outgoing(ghost)})
 		default:
 			// An item must share the range of the menu's choice, and extend its text.
-			whole := doc.Doc.Slice(e.encoding.offset(doc.Doc, selected.Range.Start), offer.Step[0].Start) + ghost
+			whole := doc.Doc.Slice(c.encoding.offset(doc.Doc, selected.Range.Start), offer.Step[0].Start) + ghost
 			if strings.HasPrefix(whole, selected.Text) {
 				items = append(items, inlineItem{InsertText: doc.outgoing(whole), Range: &selected.Range})
 			}
@@ -77,16 +77,16 @@ type inlineEdit struct {
 }
 
 // inlineEdit gives one edit for each stage, the nearest first.
-func (e *editor) inlineEdit(params pullParams) (any, error) {
-	e.pullsEdits = true
-	return e.pullOffer(engine.NextEdit, params, func(doc document, offer engine.Suggestion) any {
+func (c *client) inlineEdit(params pullParams) (any, error) {
+	c.pullsEdits = true
+	return c.pull(engine.NextEdit, params, func(doc document, offer engine.Suggestion) any {
 		edits := []inlineEdit{}
 		for _, stage := range offer.Stages {
 			edit := text.Combine(doc.Doc, stage)
 			edits = append(edits, inlineEdit{
 				Text:         doc.outgoing(edit.Text),
 				TextDocument: documentID{URI: doc.URI, Version: &doc.Version},
-				Range:        e.encoding.span(doc.Doc, edit),
+				Range:        c.encoding.span(doc.Doc, edit),
 			})
 		}
 		return map[string]any{"edits": edits}
@@ -103,27 +103,24 @@ type InlineParams struct {
 // InlineResult is the answer to snek/inline.
 type InlineResult struct {
 	Text string `json:"text"`
-	// Excluded gives the reason when the file gets no suggestions.
+	// Excluded gives the reason when the provider may not have the file.
 	Excluded string `json:"excluded,omitempty"`
 }
 
 // inline asks the configured provider itself, with no cache and no fallback, so that its failure shows.
-func (e *editor) inline(params InlineParams) (any, error) {
-	open := e.documents[params.URI]
+func (c *client) inline(params InlineParams) (any, error) {
+	doc := c.document(params.URI)
 	switch {
-	case open == nil:
+	case !doc.isOpen:
 		return nil, InvalidParams("the document is not open: send textDocument/didOpen first")
 	case params.Line < 0 || params.Character < 0:
 		return nil, InvalidParams("line and character count from 0")
-	case !open.usable():
-		return InlineResult{Excluded: open.verdict.Excluded}, nil
 	}
-	doc := *open
 	if params.Language != "" {
 		doc.Language = params.Language
 	}
 	return Later(func(ctx context.Context) (any, error) {
-		ghost, err := e.advisor.Complete(ctx, doc.File, e.encoding.offset(doc.Doc, params.Position))
-		return InlineResult{Text: doc.outgoing(ghost)}, err
+		ghost, excluded, err := c.editor.Complete(ctx, doc.File, c.encoding.offset(doc.Doc, params.Position))
+		return InlineResult{Text: doc.outgoing(ghost), Excluded: excluded}, err
 	}), nil
 }

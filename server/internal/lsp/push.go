@@ -17,43 +17,43 @@ type viewParams struct {
 	Rows     int      `json:"rows"`
 }
 
-func (e *editor) view(params viewParams) engine.View {
-	doc := e.documents[params.URI]
-	if !doc.usable() {
+func (c *client) view(params viewParams) engine.View {
+	doc := c.document(params.URI)
+	if !doc.usable {
 		return engine.View{}
 	}
 	return engine.View{
 		File:     doc.File,
-		Cursor:   e.encoding.offset(doc.Doc, params.Position),
+		Cursor:   c.encoding.offset(doc.Doc, params.Position),
 		Viewport: stage.Viewport{Top: params.Top, Bottom: params.Bottom, Rows: max(params.Rows, 0)},
 		Typing:   params.Typing, AutoGhost: params.Ghost, AutoEdit: params.Edits,
 	}
 }
 
-func (e *editor) didMove(params viewParams) {
-	view := e.view(params)
+func (c *client) didMove(params viewParams) {
+	view := c.view(params)
 	if view.File.URI != "" {
-		e.advisor.Moved(view.File, view.Cursor)
+		c.editor.Move(view.File.URI, view.Cursor)
 	}
-	e.push.Handle(engine.Event{Kind: engine.Moved, View: view})
+	c.delivery.use(pushed).Handle(engine.Event{Kind: engine.Moved, View: view})
 }
 
-func (e *editor) trigger(params struct {
+func (c *client) trigger(params struct {
 	View viewParams `json:"view"`
 	// Kind is "ghost" or "edit".
 	Kind string `json:"kind"`
 },
 ) {
-	quest := engine.Request{Kind: engine.GhostText, Manual: true}
+	request := engine.Request{Kind: engine.GhostText, Manual: true}
 	if params.Kind == "edit" || !params.View.Typing {
-		quest.Kind = engine.NextEdit
+		request.Kind = engine.NextEdit
 	}
-	if view := e.view(params.View); view.File.URI != "" {
-		e.push.Handle(engine.Event{Kind: engine.Triggered, View: view, Request: quest})
+	if view := c.view(params.View); view.File.URI != "" {
+		c.delivery.use(pushed).Handle(engine.Event{Kind: engine.Triggered, View: view, Request: request})
 	}
 }
 
-type offerParams struct {
+type suggestionParams struct {
 	ID int `json:"id"`
 	// Characters counts the non-blank characters that an accept inserts.
 	Characters int `json:"characters"`
@@ -61,21 +61,21 @@ type offerParams struct {
 	Step int `json:"step"`
 }
 
-func (e *editor) shown(params offerParams) {
-	e.push.Handle(engine.Event{Kind: engine.Shown, ID: params.ID})
+func (c *client) shown(params suggestionParams) {
+	c.delivery.use(pushed).Handle(engine.Event{Kind: engine.Shown, ID: params.ID})
 }
 
-func (e *editor) accept(params offerParams) {
-	e.accepting = true
-	e.push.Handle(engine.Event{Kind: engine.Accepted, ID: params.ID, Characters: max(params.Characters, 0)})
+func (c *client) accept(params suggestionParams) {
+	c.accepting = true
+	c.delivery.use(pushed).Handle(engine.Event{Kind: engine.Accepted, ID: params.ID, Characters: max(params.Characters, 0)})
 }
 
-func (e *editor) dismiss(params offerParams) {
-	e.push.Handle(engine.Event{Kind: engine.Dismissed, ID: params.ID})
+func (c *client) dismiss(params suggestionParams) {
+	c.delivery.use(pushed).Handle(engine.Event{Kind: engine.Dismissed, ID: params.ID})
 }
 
-func (e *editor) cycle(params offerParams) {
-	e.push.Handle(engine.Event{Kind: engine.Cycled, Step: min(max(params.Step, -1), 1)})
+func (c *client) cycle(params suggestionParams) {
+	c.delivery.use(pushed).Handle(engine.Event{Kind: engine.Cycled, Step: min(max(params.Step, -1), 1)})
 }
 
 // A suggestion with no edits clears the screen.
@@ -102,11 +102,11 @@ type suggestedEdit struct {
 }
 
 // show may run on any goroutine, so it reads only fields that never change.
-func (e *editor) show(offer engine.Suggestion) {
-	e.conn.Notify("snek/suggestion", e.suggestionOf(offer))
+func (c *client) show(offer engine.Suggestion) {
+	c.conn.Notify("snek/suggestion", c.suggestionOf(offer))
 }
 
-func (e *editor) suggestionOf(offer engine.Suggestion) *suggestion {
+func (c *client) suggestionOf(offer engine.Suggestion) *suggestion {
 	file := offer.File
 	out := suggestion{
 		ID: offer.ID, URI: file.URI, Path: file.Path, Version: file.Version,
@@ -115,14 +115,14 @@ func (e *editor) suggestionOf(offer engine.Suggestion) *suggestion {
 	for _, edit := range offer.Step {
 		out.Kind = "edit"
 		out.Edits = append(out.Edits, suggestedEdit{
-			Range: e.encoding.span(file.Doc, edit), Old: file.Doc.Slice(edit.Start, edit.End), Text: edit.Text,
+			Range: c.encoding.span(file.Doc, edit), Old: file.Doc.Slice(edit.Start, edit.End), Text: edit.Text,
 		})
 	}
 	if offer.Ghost() != "" {
 		out.Kind = "ghost"
 	}
 	if offer.Next != nil {
-		out.Next = e.suggestionOf(*offer.Next)
+		out.Next = c.suggestionOf(*offer.Next)
 	}
 	return &out
 }

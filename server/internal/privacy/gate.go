@@ -2,76 +2,86 @@ package privacy
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
-
-	"snek/server/internal/git"
-	"snek/server/internal/ignore"
-	"snek/server/internal/jsonfile"
 )
 
-const (
-	maxSnekignore = 256 << 10
-	maxRemembered = 10_000
-	gitTimeout    = 10 * time.Second
-)
-
-// A Verdict says what a file is called and whether it may be used.
+// A Verdict says what a file is called and who may use it.
 type Verdict struct {
 	// Path is slash-separated and relative to the workspace, or only the base name when Outside.
 	Path string
 	// Outside is set when the file, with links resolved, is not in the workspace.
 	Outside bool
-	// Excluded is a short reason, or empty when the file may be used.
+	// Excluded is a short reason why no model may get the file, or empty.
 	Excluded string
+	// ModelsOnly is set when the file is excluded as a precaution. The built-in predictors may still use it.
+	ModelsOnly bool
+
+	// rules and uri are set by Rules.Judge alone, so that no other package can make a Verdict that Rules.Clears.
+	rules *Rules
+	uri   string
 }
 
-// A Gate applies a workspace's own rules on top of each editor's Filter. It is safe for concurrent use.
+// Usable reports whether the file gets any suggestions.
+func (v Verdict) Usable() bool { return v.Excluded == "" || v.ModelsOnly }
+
+// add keeps the first reason that excludes a file wholly, or else the first precaution.
+func (v *Verdict) add(reason string, modelsOnly bool) {
+	if reason != "" && (v.Excluded == "" || v.ModelsOnly && !modelsOnly) {
+		v.Excluded, v.ModelsOnly = reason, modelsOnly
+	}
+}
+
+// A Gate applies the rules on the disk on top of each editor's Filter. It is safe for concurrent use.
 type Gate struct {
-	root, foldedRoot string
-	rules            atomic.Pointer[rules]
+	root    string
+	current atomic.Pointer[reading]
+	grown   chan struct{}
 }
 
-// rules are replaced whole by Reload, so that a late answer from git lands in the old cache.
-type rules struct {
-	snekignore ignore.List
-	// unreadable is why every file is excluded while .snekignore cannot be read.
-	unreadable string
+// A reading caches what the rule files and git have said. Reload replaces it
+// whole, so that a late answer from git lands in the old one.
+type reading struct {
+	root, foldedRoot string
+	sources          *sources
 
+	// mu guards the fields below.
 	mu         sync.Mutex
+	folders    map[string]*folderRules
 	gitIgnored map[location]bool
 }
 
-// NewGate returns the gate of the workspace at root, and reads its .snekignore.
+func newReading(root string, followed *sources) *reading {
+	r := &reading{
+		root: root, foldedRoot: strings.ToLower(root), sources: followed,
+		folders: map[string]*folderRules{}, gitIgnored: map[location]bool{},
+	}
+	for dir := range foldersOf(root + "/") {
+		r.folder(dir)
+	}
+	return r
+}
+
+// NewGate returns the gate of the workspace at root.
 func NewGate(root string) *Gate {
-	root = Resolve(root)
-	g := &Gate{root: root, foldedRoot: strings.ToLower(root)}
+	g := &Gate{root: Resolve(root), grown: make(chan struct{}, 1)}
 	g.Reload()
 	return g
 }
 
-// Reload reads .snekignore again and forgets what git said.
-func (g *Gate) Reload() {
-	next := &rules{gitIgnored: map[location]bool{}}
-	source, err := jsonfile.ReadText(filepath.Join(g.root, ".snekignore"), maxSnekignore)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		next.unreadable = "cannot read .snekignore: " + err.Error()
-	}
-	next.snekignore = parseFolded(strings.Split(source, "\n"))
-	g.rules.Store(next)
-}
+// Reload reads the rule files again and forgets what git said. All earlier Rules cease to be current.
+func (g *Gate) Reload() { g.current.Store(newReading(g.root, newSources(g.grown))) }
 
-// Excludes applies f and .snekignore to a slash-separated path in the workspace,
-// from memory alone. It is for paths that git has already listed.
+// Excludes judges a slash-separated path in the workspace by all rules but git's. It is
+// for paths that git has already listed, and reads the disk only once for each folder.
 func (g *Gate) Excludes(relPath string, f Filter) bool {
-	return g.reason(g.rules.Load(), location{path: relPath}, f) != ""
+	var verdict Verdict
+	g.current.Load().judgeName(&verdict, location{path: relPath}, f)
+	return verdict.Excluded != ""
 }
 
 // Check judges a file, which need not exist, by both its given and its resolved
@@ -80,119 +90,76 @@ func (g *Gate) Check(ctx context.Context, absPath string, f Filter) Verdict {
 	if absPath == "" {
 		return Verdict{Outside: true}
 	}
-	if !filepath.IsAbs(absPath) {
-		absPath = g.root + "/" + absPath
-	}
-	return g.judge(ctx, g.rules.Load(), g.names(absPath), f)
-}
-
-// names returns where a file really is, and then where it is said to be.
-func (g *Gate) names(absPath string) [2]location {
-	return [2]location{locate(g.root, Resolve(absPath)), locate(g.root, filepath.Clean(absPath))}
-}
-
-func (g *Gate) judge(ctx context.Context, rules *rules, names [2]location, f Filter) Verdict {
-	actual := names[0]
-	verdict := Verdict{Path: actual.path, Outside: actual.outside}
-	if actual.outside {
-		verdict.Path = path.Base(actual.path)
-	}
-	for _, name := range slices.Compact(names[:]) {
-		if verdict.Excluded == "" {
-			verdict.Excluded = g.reason(rules, name, f)
-		}
-		if verdict.Excluded == "" {
-			verdict.Excluded = g.gitReason(ctx, rules, name, f)
-		}
-	}
-	return verdict
+	return g.CheckAll(ctx, []string{absPath}, f)[0]
 }
 
 // CheckAll is Check for many files, with one question to git for all those in the workspace.
 func (g *Gate) CheckAll(ctx context.Context, absPaths []string, f Filter) []Verdict {
-	rules := g.rules.Load()
-	var unknown []string
-	names := make([][2]location, len(absPaths))
+	return g.current.Load().check(ctx, absPaths, f)
+}
+
+func (r *reading) check(ctx context.Context, absPaths []string, f Filter) []Verdict {
+	verdicts, names := make([]Verdict, len(absPaths)), make([][]location, len(absPaths))
 	for i, absPath := range absPaths {
-		names[i] = g.names(absPath)
+		if verdicts[i], names[i] = r.judgeNames(absPath, f); !verdicts[i].Usable() {
+			names[i] = nil
+		}
+		names[i] = slices.DeleteFunc(names[i], func(name location) bool {
+			folder, rel := r.folded(name)
+			return isCommitMessage(rel) || f.allow.match(folder, rel)
+		})
+	}
+	ignored := r.askGit(ctx, slices.Concat(names...))
+	for i := range verdicts {
 		for _, name := range names[i] {
-			if _, known := rules.recall(name); !known && !name.outside {
-				unknown = append(unknown, name.path)
+			if isIgnored, known := ignored[name]; !known {
+				verdicts[i].add(reasonUnchecked, true)
+			} else if isIgnored {
+				verdicts[i].add(reasonGit, false)
 			}
 		}
-	}
-	bounded, cancel := context.WithTimeout(ctx, gitTimeout)
-	defer cancel()
-	ignored, err := git.Ignored(bounded, g.root, unknown)
-	if err != nil {
-		ctx = bounded // A git that hangs is not waited for again with each file.
-		unknown = nil
-	}
-	for _, rel := range unknown {
-		rules.remember(location{path: rel}, ignored[rel])
-	}
-	verdicts := make([]Verdict, len(absPaths))
-	for i := range verdicts {
-		verdicts[i] = g.judge(ctx, rules, names[i], f)
 	}
 	return verdicts
 }
 
-func (r *rules) recall(name location) (ignored, known bool) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	ignored, known = r.gitIgnored[name]
-	return ignored, known
+// judgeNames applies all rules but git's to where a file really is, and to where it is said to be.
+func (r *reading) judgeNames(absPath string, f Filter) (Verdict, []location) {
+	if !filepath.IsAbs(absPath) {
+		absPath = r.root + "/" + absPath
+	}
+	actual := locate(r.root, Resolve(absPath))
+	verdict := Verdict{Path: actual.path, Outside: actual.outside}
+	if actual.outside {
+		verdict.Path = path.Base(actual.path)
+	}
+	names := slices.Compact([]location{actual, locate(r.root, filepath.Clean(absPath))})
+	for _, name := range names {
+		r.judgeName(&verdict, name, f)
+	}
+	return verdict, names
 }
 
-func (r *rules) remember(name location, ignored bool) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if len(r.gitIgnored) >= maxRemembered {
-		clear(r.gitIgnored)
+func (r *reading) judgeName(verdict *Verdict, name location, f Filter) {
+	folder, rel := r.folded(name)
+	if r.folder(r.root).snekignore.Matches(rel) {
+		verdict.add(reasonSnekignore, false)
 	}
-	r.gitIgnored[name] = ignored
+	verdict.add(f.reason(folder, rel), false)
+	verdict.add(r.folder(r.root).unreadable, true)
+	r.judgeByProjects(verdict, r.absolute(name), f)
 }
 
-func (g *Gate) reason(r *rules, name location, f Filter) string {
-	folded := strings.ToLower(name.path)
-	switch {
-	case r.unreadable != "":
-		return r.unreadable
-	case r.snekignore.Matches(folded):
-		return reasonSnekignore
-	case name.outside:
-		return f.reason("", folded)
+// folded returns a name and the folder that it is relative to, in lower case.
+func (r *reading) folded(name location) (folder, rel string) {
+	if !name.outside {
+		folder = r.foldedRoot
 	}
-	return f.reason(g.foldedRoot, folded)
+	return folder, strings.ToLower(name.path)
 }
 
-func (g *Gate) gitReason(ctx context.Context, r *rules, name location, f Filter) string {
-	if folded := strings.ToLower(name.path); isCommitMessage(folded) || f.allow.Matches(folded) {
-		return ""
-	}
-	ignored, known := r.recall(name)
-	if !known {
-		var err error
-		if ignored, err = g.askGit(ctx, name); err != nil {
-			return reasonUnchecked
-		}
-		r.remember(name, ignored)
-	}
-	if ignored {
-		return reasonGit
-	}
-	return ""
-}
-
-// askGit puts a file outside the workspace to its own repository.
-func (g *Gate) askGit(ctx context.Context, name location) (bool, error) {
-	ctx, cancel := context.WithTimeout(ctx, gitTimeout)
-	defer cancel()
-	dir, rel := g.root, name.path
+func (r *reading) absolute(name location) string {
 	if name.outside {
-		dir, rel = path.Dir("/"+name.path), path.Base(name.path)
+		return "/" + name.path
 	}
-	ignored, err := git.Ignored(ctx, dir, []string{rel})
-	return ignored[rel], err
+	return path.Join(r.root, name.path)
 }

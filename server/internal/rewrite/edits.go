@@ -99,7 +99,7 @@ func (r Region) place(hunks []hunk) []text.Edit {
 	dropped := false
 	for _, h := range hunks {
 		parts := []text.Edit{r.locate(text.Edit{Start: starts[h.start], End: starts[h.end], Text: strings.Join(h.lines, "")})}
-		// Line by line, the advisor can drop one change and keep its neighbour. It must see an undo whole.
+		// Line by line, the last check can drop one change and keep its neighbour. It must see an undo whole.
 		if len(h.old) == len(h.lines) && !r.history.Undoes(r.file, parts[0]) {
 			parts = parts[:0]
 			for i, line := range h.lines {

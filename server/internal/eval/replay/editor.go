@@ -14,8 +14,8 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"snek/server/internal/advisor"
 	"snek/server/internal/config"
+	"snek/server/internal/editor"
 	"snek/server/internal/engine"
 	"snek/server/internal/index"
 	"snek/server/internal/model"
@@ -51,16 +51,16 @@ type Editor struct {
 
 // A host notes the model's failures, which the engine passes over.
 type host struct {
-	*advisor.Advisor
+	*editor.Editor
 	modelOnly bool
 	failure   atomic.Pointer[error]
 }
 
-func (h *host) Predict(ctx context.Context, ask engine.Job, early func(predict.Prediction)) (predict.Prediction, error) {
-	if h.modelOnly && ask.Source == engine.Builtin {
+func (h *host) Predict(ctx context.Context, job engine.Job, early func(predict.Prediction)) (predict.Prediction, error) {
+	if h.modelOnly && job.Source == engine.Builtin {
 		return predict.Prediction{}, nil
 	}
-	prediction, err := h.Advisor.Predict(ctx, ask, early)
+	prediction, err := h.Editor.Predict(ctx, job, early)
 	if err != nil && ctx.Err() == nil {
 		h.failure.Store(&err)
 	}
@@ -75,9 +75,10 @@ func NewEditor(ctx context.Context, setup Setup) (*Editor, error) {
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	root, settings := cmp.Or(setup.Project, empty), setup.Settings
-	shared := advisor.Shared{Root: root, Gate: privacy.NewGate(root), Pool: model.NewPool(), Log: zerolog.Nop()}
+	shared := editor.Shared{Root: root, Gate: privacy.NewGate(root), Pool: model.NewPool(), Log: zerolog.Nop()}
 	shared.Index = buildIndex(ctx, shared, setup)
-	e := &Editor{root: root, host: &host{Advisor: advisor.New(ctx, shared, func(advisor.Status, string) {}), modelOnly: setup.ModelOnly}}
+	events := editor.Events{StatusChanged: func(editor.Status, string) {}, VerdictsChanged: func() {}}
+	e := &Editor{root: root, host: &host{Editor: editor.New(ctx, shared, events), modelOnly: setup.ModelOnly}}
 	e.engine = engine.New(ctx, e.host, func(engine.Suggestion) {})
 	e.close = func() {
 		cancel()
@@ -85,7 +86,9 @@ func NewEditor(ctx context.Context, setup Setup) (*Editor, error) {
 		_ = os.RemoveAll(empty)
 	}
 	settings.Privacy.Feedback = false // nobody saw these suggestions
-	policy, err := e.host.Configure(settings, session.Snapshot{MaxTokens: session.DefaultMaxTokens})
+	policy, err := e.host.Configure(editor.Configuration{
+		Settings: settings, Session: session.Snapshot{MaxTokens: session.DefaultMaxTokens}, Rules: shared.Gate.Rules(settings.Privacy),
+	})
 	if err != nil {
 		e.close()
 		return nil, err
@@ -95,7 +98,7 @@ func NewEditor(ctx context.Context, setup Setup) (*Editor, error) {
 }
 
 // buildIndex returns the project's index as it is now.
-func buildIndex(ctx context.Context, shared advisor.Shared, setup Setup) *index.Index {
+func buildIndex(ctx context.Context, shared editor.Shared, setup Setup) *index.Index {
 	filter := privacy.NewFilter(setup.Settings.Privacy.Exclude, setup.Settings.Privacy.Allow)
 	built := index.New(index.Options{
 		Root: shared.Root, MaxBytes: setup.Settings.Daemon.IndexMiB << 20,
@@ -113,11 +116,11 @@ func (e *Editor) Close() { e.close() }
 // Open replaces the open file. Its path is slash-separated.
 func (e *Editor) Open(path, content string) {
 	if e.view.File.URI != "" {
-		e.host.Closed(e.view.File.URI)
+		e.host.Close(e.view.File.URI)
 	}
 	uri := url.URL{Scheme: "file", Path: filepath.Join(e.root, path)}
 	e.view = engine.View{File: text.File{URI: uri.String(), Path: path, Language: syntax.ByPath(path).ID, Version: 1, Doc: text.New(content)}}
-	e.host.Opened(e.view.File, false)
+	e.host.Open(e.view.File)
 }
 
 // Apply makes an edit and leaves the cursor after it.
@@ -129,35 +132,35 @@ func (e *Editor) Apply(edit text.Edit, accepted bool) {
 	}
 	e.view.File.Doc = before.Doc.Apply(edit)
 	e.view.File.Version++
-	e.host.Changed(text.Change{Before: before, After: e.view.File, Edit: edit, At: time.Now(), Accepted: accepted})
+	e.host.Change(text.Change{Before: before, After: e.view.File, Edit: edit, At: time.Now(), Accepted: accepted})
 	e.engine.Handle(engine.Event{Kind: engine.Edited, View: e.view})
 }
 
-// Suggest returns the whole offer at the cursor, or the model's failure. It waits for a model that is loading.
-func (e *Editor) Suggest(ctx context.Context, quest engine.Request) (engine.Suggestion, error) {
+// Suggest returns the whole suggestion at the cursor, or the model's failure. It waits for a model that is loading.
+func (e *Editor) Suggest(ctx context.Context, request engine.Request) (engine.Suggestion, error) {
 	for deadline := time.Now().Add(loadingPatience); ; time.Sleep(100 * time.Millisecond) {
 		began := time.Now()
-		offer, err := e.pull(ctx, quest)
+		suggestion, err := e.pull(ctx, request)
 		if err == nil {
 			e.waits = append(e.waits, time.Since(began))
 		}
 		if !errors.Is(err, model.ErrLoading) || time.Now().After(deadline) {
-			return offer, err
+			return suggestion, err
 		}
 		e.engine.Handle(engine.Event{Kind: engine.Abandoned})
 	}
 }
 
-func (e *Editor) pull(ctx context.Context, quest engine.Request) (engine.Suggestion, error) {
-	e.view.Typing = quest.Kind == engine.GhostText
-	reply, stop := e.engine.Pull(e.view, quest)
+func (e *Editor) pull(ctx context.Context, request engine.Request) (engine.Suggestion, error) {
+	e.view.Typing = request.Kind == engine.GhostText
+	reply, stop := e.engine.Pull(e.view, request)
 	defer stop()
 	select {
-	case offer := <-reply:
+	case suggestion := <-reply:
 		if failure := e.host.failure.Swap(nil); failure != nil {
-			return offer, *failure
+			return suggestion, *failure
 		}
-		return offer, nil
+		return suggestion, nil
 	case <-ctx.Done():
 		return engine.Suggestion{}, ctx.Err()
 	}

@@ -61,7 +61,7 @@ func New(name string, m config.Model, c config.Completion, pool *model.Pool) (En
 		if err != nil {
 			return Entry{}, err
 		}
-		return Entry{Name: row.name, Provider: p, Local: client.Local(), Endpoint: client.Endpoint(), Note: note, client: client}, nil
+		return Entry{Name: row.name, provider: p, Local: client.Local(), Endpoint: client.Endpoint(), Note: note, client: client}, nil
 	}
 	return Entry{}, fmt.Errorf("unknown provider %q: use one of builtin, %s", name, strings.Join(Names(), ", "))
 }

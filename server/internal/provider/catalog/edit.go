@@ -62,7 +62,7 @@ func NewEdit(life context.Context, settings config.Settings, pool *model.Pool) (
 	case Local:
 		return localEdits(settings.Edit, pool)
 	case "copilot":
-		return Entry{Name: name, Provider: copilot.New(life, settings.Edit, settings.Privacy.Feedback), Endpoint: "GitHub"}, nil
+		return Entry{Name: name, provider: copilot.New(life, settings.Edit, settings.Privacy.Feedback), Endpoint: "GitHub"}, nil
 	}
 	row, known := editTable[name]
 	if !known {
@@ -83,7 +83,7 @@ func NewEdit(life context.Context, settings config.Settings, pool *model.Pool) (
 	if err != nil {
 		return Entry{}, err
 	}
-	return Entry{Name: name, Provider: p, Local: client.Local(), Endpoint: client.Endpoint(), client: client}, nil
+	return Entry{Name: name, provider: p, Local: client.Local(), Endpoint: client.Endpoint(), client: client}, nil
 }
 
 // feedbackModel keeps feedback with the endpoint that the user chose.

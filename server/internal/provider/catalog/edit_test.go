@@ -39,7 +39,7 @@ func newEditRig(t testing.TB, names string, adjust func(*config.Edit)) editRig {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return editRig{server, entry.Provider}
+	return editRig{server, entry.Provider()}
 }
 
 var editFormats = []string{"zeta", "zeta-2", "zeta-2 zeta-2.1", "sweep", "sweep sweep-next-edit-v2-7B", "mercury", "sweepapi", "predict-edit"}

@@ -1,23 +1,54 @@
 package catalog
 
 import (
+	"context"
+
 	"snek/server/internal/completion"
 	"snek/server/internal/model"
+	"snek/server/internal/outgoing"
 	"snek/server/internal/predict"
+	"snek/server/internal/provider/local"
 )
 
-// An Entry is a provider with what status and the engine need to know of it.
+// An Entry is a model provider, with what status and the engine need to know of it. Predict
+// is the only way to the provider, so nothing reaches a model that has not passed the gate.
 type Entry struct {
-	Name     string
-	Provider predict.Predictor
+	Name string
 	// Local is set when the endpoint is on this machine.
 	Local bool
 	// Endpoint holds no credentials.
 	Endpoint string
 	// Note names a setting worth fixing, or is empty.
-	Note string
+	Note     string
+	provider predict.Predictor
 	// client is nil for a provider whose server snek starts itself.
 	client *model.Client
+}
+
+// Exists reports whether the entry is not the zero one.
+func (e Entry) Exists() bool { return e.provider != nil }
+
+// Predict is predict.Predictor's method, for a request that has passed the gate.
+func (e Entry) Predict(ctx context.Context, request outgoing.Request, early func(predict.Prediction)) (predict.Prediction, error) {
+	content, err := request.Content()
+	if err != nil {
+		return predict.Prediction{}, err
+	}
+	return e.provider.Predict(ctx, content, early)
+}
+
+// Feedback implements predict.Listener.
+func (e Entry) Feedback(prediction predict.Prediction, outcome predict.Outcome) {
+	if listener, ok := e.provider.(predict.Listener); ok {
+		listener.Feedback(prediction, outcome)
+	}
+}
+
+// Preload starts loading the model, if snek runs its server.
+func (e Entry) Preload() {
+	if p, ok := e.provider.(*local.Provider); ok {
+		p.Preload()
+	}
 }
 
 // RefuseForwarding keeps text from a model that a server on this machine would forward to another, as Ollama can.
@@ -31,6 +62,6 @@ func (e Entry) RefuseForwarding() error {
 
 // Warms reports whether the provider's server is known to cache prompts, and costs nothing to ask.
 func (e Entry) Warms() bool {
-	_, isNative := e.Provider.(*completion.Native)
+	_, isNative := e.provider.(*completion.Native)
 	return e.Local && (isNative || e.Name == Local)
 }

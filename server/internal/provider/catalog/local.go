@@ -43,5 +43,5 @@ func localEntry(pool *model.Pool, m config.Model, format local.Format) (Entry, e
 	if err != nil {
 		return Entry{}, err
 	}
-	return Entry{Name: Local, Provider: p, Local: true, Endpoint: p.Endpoint()}, nil
+	return Entry{Name: Local, provider: p, Local: true, Endpoint: p.Endpoint()}, nil
 }

@@ -132,7 +132,7 @@ func TestUnsureTextIsCut(t *testing.T) {
 			req := at("x = ‸")
 			req.Manual = c.manual
 			server := &nativeServer{context: 4096, infills: true, reply: c.reply}
-			got, err := server.connect(t, name, "auto").Provider.Predict(t.Context(), req, nil)
+			got, err := server.connect(t, name, "auto").Provider().Predict(t.Context(), req, nil)
 			if err != nil || inserted(got) != c.want || math.Abs(got.Confidence-c.confidence) > 1e-6 {
 				t.Errorf("%s, %s: got %q at %v, %v", name, c.name, inserted(got), got.Confidence, err)
 			}
@@ -226,7 +226,7 @@ func TestOllamaGoesOnLoadingAfterACancelledRequest(t *testing.T) {
 	server := &nativeServer{context: 32768, received: make(chan post, 2), loaded: make(chan struct{})}
 	r := server.connect(t, "ollama", "auto")
 	defer close(server.loaded)
-	go func() { _, _ = r.Provider.Predict(ctx, at("x = ‸"), nil) }()
+	go func() { _, _ = r.Provider().Predict(ctx, at("x = ‸"), nil) }()
 	<-server.received
 	cancel()
 	if got := (<-server.received).Get("[model,prompt,options.num_ctx]").Raw; got != `["coder:1b","",4096]` {
@@ -239,7 +239,7 @@ func TestDryRunOfANativeProviderShowsThePrompt(t *testing.T) {
 	for _, name := range []string{"llamacpp", "ollama", "local"} {
 		server := &nativeServer{context: 4096}
 		ctx, captured := model.DryRun(t.Context())
-		_, err := server.connect(t, name, "auto").Provider.Predict(ctx, at("answer = 4‸"), nil)
+		_, err := server.connect(t, name, "auto").Provider().Predict(ctx, at("answer = 4‸"), nil)
 		if !errors.Is(err, model.ErrDryRun) || !strings.Contains(string(captured.Body), "answer = 4") || len(server.seen()) > 0 {
 			t.Errorf("%s: %v, %s", name, err, captured.Body)
 		}

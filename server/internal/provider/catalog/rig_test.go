@@ -47,7 +47,7 @@ func inserted(p predict.Prediction) string {
 
 func (r rig) complete(req predict.Request) string {
 	r.tb.Helper()
-	prediction, err := r.Provider.Predict(r.tb.Context(), req, func(predict.Prediction) {})
+	prediction, err := r.Provider().Predict(r.tb.Context(), req, func(predict.Prediction) {})
 	if err != nil {
 		r.tb.Fatal(err)
 	}

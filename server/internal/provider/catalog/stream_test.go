@@ -20,7 +20,7 @@ func TestLinesArriveEarlyUntilThereAreEnough(t *testing.T) {
 	endless := mockmodel.Reply{Chunks: []string{"x = ", "1", "\nb", "\n\n", "c\nd"}, Hang: true}
 	everyFormat(t, config.Model{}, replying(endless), func(t *testing.T, r rig) {
 		var early []string
-		got, err := r.Provider.Predict(t.Context(), at("x = ‸"), func(p predict.Prediction) {
+		got, err := r.Provider().Predict(t.Context(), at("x = ‸"), func(p predict.Prediction) {
 			if !p.Draft {
 				early = append(early, inserted(p))
 			}
@@ -43,7 +43,7 @@ func TestDraftsComeBeforeTheFirstLine(t *testing.T) {
 	} {
 		var drafts []string
 		r := start(t, c.provider, config.Model{}, replying(mockmodel.Reply{Chunks: c.chunks}))
-		_, err := r.Provider.Predict(t.Context(), at("total = ‸"), func(p predict.Prediction) {
+		_, err := r.Provider().Predict(t.Context(), at("total = ‸"), func(p predict.Prediction) {
 			if p.Draft {
 				drafts = append(drafts, inserted(p))
 			}
@@ -64,7 +64,7 @@ func TestHalfLineIsDropped(t *testing.T) {
 
 func TestBrokenReplyIsNoEdit(t *testing.T) {
 	everyFormat(t, config.Model{}, replying(mockmodel.Reply{Text: "1\ny", Cut: true}), func(t *testing.T, r rig) {
-		if got, err := r.Provider.Predict(t.Context(), at("x = ‸"), nil); err == nil || len(got.Edits) > 0 {
+		if got, err := r.Provider().Predict(t.Context(), at("x = ‸"), nil); err == nil || len(got.Edits) > 0 {
 			t.Errorf("got %+v, %v", got.Edits, err)
 		}
 	})

@@ -14,7 +14,6 @@ import (
 	"snek/server/internal/model/llamaserver"
 	"snek/server/internal/model/modelstore"
 	"snek/server/internal/predict"
-	"snek/server/internal/text"
 )
 
 const (
@@ -126,11 +125,5 @@ func (p *Provider) socket() (string, error) {
 	return p.server.Socket, nil
 }
 
-// Opened implements predict.Observer: the model loads while the user reads. A request reports any fault.
-func (p *Provider) Opened(text.File) { go func() { _ = p.start() }() }
-
-// Changed implements predict.Observer.
-func (p *Provider) Changed(text.Change) {}
-
-// Closed implements predict.Observer.
-func (p *Provider) Closed(string) {}
+// Preload starts the server without waiting, so that the model loads while the user reads. A request reports any fault.
+func (p *Provider) Preload() { go func() { _ = p.start() }() }

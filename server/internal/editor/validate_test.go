@@ -1,4 +1,4 @@
-package advisor
+package editor
 
 import (
 	"testing"
@@ -10,7 +10,7 @@ import (
 // The engine lets the built-in predictor speak for a model that was unsure, but not for one that chose silence.
 func TestAnUnsureModelKeepsItsOddsForAnEditorThatPulls(t *testing.T) {
 	req := predict.Request{File: text.File{URI: "a"}, ThisFileOnly: true}
-	if got := vet(req, predict.Prediction{Confidence: 0.1}); got.Confidence != 0.1 {
+	if got := validate(req, predict.Prediction{Confidence: 0.1}); got.Confidence != 0.1 {
 		t.Errorf("got %+v", got)
 	}
 }

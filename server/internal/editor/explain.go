@@ -1,4 +1,4 @@
-package advisor
+package editor
 
 import (
 	"context"
@@ -12,6 +12,7 @@ import (
 	"snek/server/internal/engine"
 	"snek/server/internal/gather"
 	"snek/server/internal/model"
+	"snek/server/internal/outgoing"
 	"snek/server/internal/predict"
 	"snek/server/internal/prompt"
 	"snek/server/internal/text"
@@ -31,31 +32,43 @@ type Prompt struct {
 	Problems []string `json:"problems,omitempty"`
 }
 
-// Explain builds the request that a goal's model would get at a place.
-func (a *Advisor) Explain(ctx context.Context, goal engine.Kind, file text.File, cursor int) (Prompt, error) {
-	a.mu.Lock()
-	entry := a.roster.entries[goal][engine.Model]
-	req, usable := a.request(engine.Job{Source: engine.Model, View: engine.View{File: file, Cursor: cursor}, Request: engine.Request{Manual: true}})
-	gatherer, query := a.gatherer(goal), a.query(goal, req)
-	p := Prompt{Provider: entry.Name, Budget: prompt.Bytes(query.Tokens), Problems: a.roster.session.Problems}
-	a.mu.Unlock()
+// Explain builds the request that the model for a kind of suggestion would get at a place.
+func (e *Editor) Explain(ctx context.Context, kind engine.Kind, file text.File, cursor int) (Prompt, error) {
+	for {
+		s, err := e.await(ctx, file.URI, engine.Model)
+		if err != nil {
+			return Prompt{}, err
+		}
+		job := engine.Job{Source: engine.Model, View: engine.View{File: file, Cursor: cursor}, Request: engine.Request{Kind: kind, Manual: true}}
+		if p, err := e.explain(ctx, s, job); !errors.Is(err, outgoing.ErrRulesChanged) {
+			return p, err
+		}
+	}
+}
 
-	if !usable {
-		p.Sources, p.Note = []gather.Part{}, "nothing is sent from the diff under a commit message"
+func (e *Editor) explain(ctx context.Context, s *Snapshot, job engine.Job) (Prompt, error) {
+	kind, doc := job.Request.Kind, s.Document(job.View.File.URI)
+	entry := s.providers.models[kind]
+	p := Prompt{Provider: entry.Name, Budget: prompt.Bytes(e.budget(s, kind).Tokens), Sources: []gather.Part{}, Problems: s.session.Problems}
+	request, err := e.modelRequest(s, kind, s.request(job))
+	if errors.Is(err, outgoing.ErrExcluded) && doc != nil {
+		return Prompt{Note: err.Error() + ": " + doc.Verdict.Excluded, Sources: p.Sources}, nil
+	} else if err != nil {
+		p.Note = err.Error()
 		return p, nil
 	}
-	req.Context, p.Sources = gatherer.Explain(ctx, query)
-	if entry.Provider == nil {
-		setting := [...]string{engine.GhostText: "provider", engine.NextEdit: "edit.provider"}[goal]
+	request, p.Sources = request.Explained(ctx, s.gatherers[kind])
+	if !entry.Exists() {
+		setting := [...]string{engine.GhostText: "provider", engine.NextEdit: "edit.provider"}[kind]
 		p.Provider = builtinName
 		p.Note = fmt.Sprintf("the built-in predictor sends nothing and uses no rules or pins; with %s set, a model would get these", setting)
 		return p, nil
 	}
 	ctx, captured := model.DryRun(ctx)
-	_, err := a.consult(ctx, entry, req, func(predict.Prediction) {})
+	_, err = entry.Predict(ctx, request, func(predict.Prediction) {})
 	switch p.URL, p.Body = captured.URL, captured.Body; {
 	case p.Body != nil:
-		p.settle(req.File.Path)
+		p.checkAgainstBody(doc.Path)
 	case err == nil || errors.Is(err, model.ErrDryRun):
 		p.Note = "this provider makes no request here; if it did, it could use these"
 	default:
@@ -64,8 +77,8 @@ func (a *Advisor) Explain(ctx context.Context, goal engine.Kind, file text.File,
 	return p, nil
 }
 
-// settle checks the sources against the body, and accounts for the rest of it.
-func (p *Prompt) settle(path string) {
+// checkAgainstBody marks the sources that the provider's format cut or dropped, and counts the rest of the body as the current file.
+func (p *Prompt) checkAgainstBody(path string) {
 	var all strings.Builder
 	for _, field := range p.fields() {
 		if field.isText() {
