@@ -151,6 +151,13 @@ func (s *Source) IsShorthand(at int) bool {
 		lead == "" && strings.IndexByte("(,[", s.byteBefore(open)) >= 0)
 }
 
+// IsFormatCapture reports whether the name at an offset is a variable that a format string refers to, as in Rust's "{name:?}".
+func (s *Source) IsFormatCapture(at int) bool {
+	end := WordEnd(s.Text, at)
+	return s.Language.FormatCaptures && s.KindAt(at) == String && strings.HasSuffix(s.Text[:at], "{") && !strings.HasSuffix(s.Text[:at], "{{") &&
+		end < len(s.Text) && strings.IndexByte("}:", s.Text[end]) >= 0
+}
+
 func startsUpperCase(word string) bool { return word != "" && 'A' <= word[0] && word[0] <= 'Z' }
 
 func assigns(after string) bool {

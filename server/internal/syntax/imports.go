@@ -1,6 +1,9 @@
 package syntax
 
-import "strings"
+import (
+	"path"
+	"strings"
+)
 
 // InImport reports whether an offset is in a statement that imports names, or passes them on from another module.
 func (s *Source) InImport(at int) bool {
@@ -51,4 +54,25 @@ func (s *Source) ImportOf(name string) string {
 		}
 	}
 	return ""
+}
+
+// IsRelativeImport reports whether an import names its module from the importing file's place in the project.
+func IsRelativeImport(statement string) bool {
+	for _, mark := range []string{"from .", `"./`, `"../`, "'./", "'../", " crate::", " super::", " self::"} {
+		if strings.Contains(statement, mark) {
+			return true
+		}
+	}
+	return false
+}
+
+var folderModules = words("__init__ index mod init lib")
+
+// ModuleName returns the last part of the name by which a file is imported.
+func ModuleName(file string) string {
+	name, _, _ := strings.Cut(strings.TrimLeft(path.Base(file), "."), ".")
+	if folderModules[name] && path.Dir(file) != "." || name == "" {
+		return path.Base(path.Dir(file))
+	}
+	return name
 }

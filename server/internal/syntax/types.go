@@ -267,3 +267,29 @@ func (s *Source) LiteralType(at int) string {
 	}
 	return ""
 }
+
+// DeclaresType reports whether the name that is declared at an offset is a type's.
+func (s *Source) DeclaresType(at int) bool {
+	before, _ := s.Beside(at)
+	previous, _ := LastToken(before)
+	return typeWords[previous]
+}
+
+// ImplicitMethods returns the methods of the Go interface that is declared at an offset. Any type that has them implements it.
+func (s *Source) ImplicitMethods(at int) (names []string) {
+	if _, after := s.Beside(at); !s.Language.BareTypes || !strings.Contains(after, " interface {") {
+		return nil
+	}
+	open := at + strings.IndexByte(s.Code[at:], '{')
+	for line := range strings.Lines(s.Code[open+1 : max(s.Closing(open), open+1)]) {
+		if name, rest := FirstToken(line); strings.HasPrefix(rest, "(") {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+var typeKeepers = words("new default clone unwrap expect as_ref as_mut borrow borrow_mut iter iter_mut into_iter values")
+
+// KeepsType reports whether a method of this name, by convention, gives the members of the type on which it is called.
+func KeepsType(method string) bool { return typeKeepers[method] }

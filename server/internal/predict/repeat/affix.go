@@ -3,6 +3,7 @@ package repeat
 import (
 	"strings"
 
+	"snek/server/internal/syntax"
 	"snek/server/internal/text"
 )
 
@@ -28,11 +29,11 @@ func (h hunk) affixExamples() []*example {
 	head := text.CommonPrefix(was, now)
 	tail := text.CommonSuffix(was[head:], now[head:])
 	m := affixEdit{strings.Clone(was[head : len(was)-tail]), strings.Clone(now[head : len(now)-tail]), tail == 0}
-	seen := span{h.old.start + head, h.old.start + len(was) - tail}
-	if !m.atEnd && head > len(text.Indentation(was)) || !isWholeToken(was, head, m.old) || !isWholeToken(now, head, m.updated) {
+	seen := span{h.old.Start + head, h.old.Start + len(was) - tail}
+	if !m.atEnd && head > len(text.Indentation(was)) || !syntax.IsWholeToken(was, head, m.old) || !syntax.IsWholeToken(now, head, m.updated) {
 		return nil
 	}
-	return []*example{h.example(m, seen, h.new.start)}
+	return []*example{h.example(m, seen, h.new.Start)}
 }
 
 func (m affixEdit) needles(active *activeRule, file text.File) []string {
@@ -43,11 +44,11 @@ func (m affixEdit) needles(active *activeRule, file text.File) []string {
 }
 
 func (m affixEdit) match(active *activeRule, w *window, at int) (match, bool) {
-	previous := active.examples[0].offset - w.base
-	if previous < 0 || previous > at || at+1 >= len(w.text) || strings.TrimSpace(w.text[w.lineEnd(previous):at]) != "" {
+	previous := active.examples[0].offset - w.Base
+	if previous < 0 || previous > at || at+1 >= len(w.Text) || strings.TrimSpace(w.Text[w.LineEnd(previous):at]) != "" {
 		return match{}, false
 	}
-	line := w.line(at + 1)
+	line := w.Line(at + 1)
 	indent := text.Indentation(line)
 	start, rest := len(indent), line[len(indent):]
 	fits := strings.HasPrefix(rest, m.old) && (m.old != "" || !strings.HasPrefix(rest, m.updated))
@@ -57,5 +58,5 @@ func (m affixEdit) match(active *activeRule, w *window, at int) (match, bool) {
 		start, fits = len(indent)-len(m.old), strings.HasSuffix(indent, m.old)
 	}
 	seen := span{at + 1 + start, at + 1 + start + len(m.old)}
-	return match{edit: seen.replacedBy(m.updated), seen: seen}, fits && rest != "" && isWholeToken(line, start, m.old)
+	return match{edit: seen.replacedBy(m.updated), seen: seen}, fits && rest != "" && syntax.IsWholeToken(line, start, m.old)
 }

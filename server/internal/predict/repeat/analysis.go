@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"snek/server/internal/index"
+	"snek/server/internal/syntax"
 	"snek/server/internal/text"
 )
 
@@ -33,7 +33,7 @@ type example struct {
 	// scope is the function whose local was renamed, in the same file.
 	scope span
 	// line is the line that the rule matched, and left and right are the text on each side of the match.
-	line        []token
+	line        []syntax.Token
 	left, right string
 	// coverage is the fraction of the hunk's changed tokens that the rule explains.
 	coverage float64
@@ -71,23 +71,23 @@ func continues(earlier, later text.Change) bool {
 	}
 	start := min(earlier.Edit.Start+len(earlier.Edit.Text), later.Edit.End)
 	end := max(earlier.Edit.Start, later.Edit.Start)
-	if end-start > maxLineBytes {
+	if end-start > syntax.MaxLineBytes {
 		return false
 	}
 	between := later.Before.Doc.Slice(start, end)
-	return wordEnd(between, 0) == len(between) || !earlier.Accepted && !later.Accepted && !strings.Contains(between, "\n")
+	return syntax.WordEnd(between, 0) == len(between) || !earlier.Accepted && !later.Accepted && !strings.Contains(between, "\n")
 }
 
 // analyze returns the examples of every rule that would have made a change.
-func analyze(change text.Change, snapshot *index.Snapshot) *editAnalysis {
+func analyze(change text.Change, ws *workspace) *editAnalysis {
 	l := &editAnalysis{before: change.Before.Doc, after: change.After.Doc}
-	h := hunk{was: windowAround(change.Before, change.Edit.Start), now: windowAround(change.After, change.Edit.Start), index: snapshot}
+	h := hunk{was: windowAround(change.Before, change.Edit.Start), now: windowAround(change.After, change.Edit.Start), workspace: ws}
 	edits := byLine(change.Before.Doc, change.Edit.Hunks(change.Before.Doc))
 	growth := 0
 	for i, edit := range edits {
-		h.old = span{edit.Start - h.was.base, edit.End - h.was.base}
-		h.new.start = edit.Start + growth - h.now.base
-		h.new.end = h.new.start + len(edit.Text)
+		h.old = span{edit.Start - h.was.Base, edit.End - h.was.Base}
+		h.new.Start = edit.Start + growth - h.now.Base
+		h.new.End = h.new.Start + len(edit.Text)
 		growth += edit.Growth()
 		if i >= len(edits)-maxHunks && h.isWithinLimits() {
 			l.examples = append(l.examples, h.examples()...)

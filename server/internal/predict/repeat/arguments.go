@@ -1,12 +1,14 @@
 package repeat
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
+	"snek/server/internal/syntax"
 	"snek/server/internal/text"
 )
 
@@ -16,6 +18,7 @@ const maxEnclosingLists = 6
 // An argumentEdit adds, removes or reorders the items of a named list: arguments, parameters or a literal's fields.
 type argumentEdit struct {
 	callee string
+	symbol
 	// count is how many items the list has before the edit.
 	count int
 	plan  []plannedItem
@@ -42,34 +45,34 @@ func (h hunk) argumentExamples(differences []difference) []*example {
 		return nil
 	}
 	first, last := differences[0], differences[len(differences)-1]
-	open := opening(h.was.text, first.old.start)
-	for tries := 0; open >= 0 && closing(h.was.text, open) < last.old.end; tries++ {
-		if open = opening(h.was.text, open); tries == maxEnclosingLists {
+	open := h.was.Opening(first.old.Start)
+	for tries := 0; open >= 0 && h.was.Closing(open) < last.old.End; tries++ {
+		if open = h.was.Opening(open); tries == maxEnclosingLists {
 			return nil
 		}
 	}
-	moved := open + first.new.start - first.old.start
-	if open < 0 || moved < 0 || moved >= len(h.now.text) || h.now.text[moved] != h.was.text[open] {
+	moved := open + first.new.Start - first.old.Start
+	if open < 0 || moved < 0 || moved >= len(h.now.Text) || h.now.Text[moved] != h.was.Text[open] {
 		return nil
 	}
-	callee := h.was.text[wordStart(h.was.text, open):open]
+	callee := h.was.Text[syntax.WordStart(h.was.Text, open):open]
 	old, wasList := h.was.listAt(open)
 	updated, isList := h.now.listAt(moved)
-	if !isName(callee) || statementWords[callee] || !wasList || !isList || updated.end < last.new.end {
+	if !isName(callee) || syntax.IsStatementWord(callee) || !wasList || !isList || updated.Close < last.new.End {
 		return nil
 	}
 	c, ok := h.plan(old, updated)
 	if !ok {
 		return nil
 	}
-	c.callee = strings.Clone(callee)
-	e := h.example(c, span{open - len(callee), old.end + 1}, moved)
-	e.breaking, e.result = old.declares, fingerprint(h.now.text[moved:updated.end])
+	c.callee, c.symbol = strings.Clone(callee), h.workspace.symbolAt(h.was, open-len(callee), h.was.Bind(open-len(callee)))
+	e := h.example(c, span{open - len(callee), old.Close + 1}, moved)
+	e.breaking, e.result = old.Declares, fingerprint(h.now.Text[moved:updated.Close])
 	return []*example{e}
 }
 
-// plan says where each item of the updated list comes from. It fails unless items were only added, only removed or only moved.
-func (h hunk) plan(old, updated list) (argumentEdit, bool) {
+// plan says where each item of the updated syntax.List comes from. It fails unless items were only added, only removed or only moved.
+func (h hunk) plan(old, updated syntax.List) (argumentEdit, bool) {
 	was, now := h.was.itemNames(old), h.now.itemNames(updated)
 	c := argumentEdit{count: len(was), plan: make([]plannedItem, len(now))}
 	if len(was) == len(now) {
@@ -94,8 +97,8 @@ func (h hunk) plan(old, updated list) (argumentEdit, bool) {
 		}
 		for i := d.ReplStart; i < d.ReplEnd; i++ {
 			c.plan[i] = plannedItem{from: -1, argument: strings.Clone(now[i])}
-			if old.declares {
-				c.plan[i].parameter = strings.Clone(h.now.slice(updated.items[i]))
+			if old.Declares {
+				c.plan[i].parameter = strings.Clone(h.now.slice(span(updated.Items[i])))
 			}
 		}
 	}
@@ -108,37 +111,31 @@ func (s plannedItem) isOptional() bool {
 }
 
 // itemNames returns a call's arguments, or the names of a declaration's parameters.
-func (w *window) itemNames(l list) []string {
-	names := make([]string, len(l.items))
-	for i, item := range l.items {
-		if names[i] = w.slice(item); l.declares {
-			names[i] = w.parameterName(item)
+func (w *window) itemNames(l syntax.List) []string {
+	names := make([]string, len(l.Items))
+	for i, item := range l.Items {
+		if names[i] = w.slice(span(item)); l.Declares {
+			names[i] = cmp.Or(w.ParameterName(item), names[i])
 		}
 	}
 	return names
-}
-
-func (w *window) parameterName(item span) string {
-	for _, t := range tokenize(w.slice(item), item.start) {
-		if isName(t.text) && !variableWords[t.text] && w.isParameter(t.at) {
-			return t.text
-		}
-	}
-	return w.slice(item)
 }
 
 func (c argumentEdit) needles(*activeRule, text.File) []string { return []string{c.callee} }
 
 func (c argumentEdit) match(active *activeRule, w *window, at int) (match, bool) {
 	open := at + len(c.callee)
-	if !isWholeToken(w.text, at, c.callee) || open == len(w.text) || !isOneOf(w.text[open:open+1], "({[") || w.lexicalContext(at) != inCode {
+	if !syntax.IsWholeToken(w.Text, at, c.callee) || open == len(w.Text) || !isOneOf(w.Text[open:open+1], "({[") || w.KindAt(at) != syntax.Code {
 		return match{}, false
 	}
 	l, ok := w.listAt(open)
-	if !ok || len(l.items) != c.count || slices.Contains(active.stats.results, fingerprint(w.text[open:l.end])) {
+	if !ok || len(l.Items) != c.count || slices.Contains(active.stats.results, fingerprint(w.Text[open:l.Close])) {
 		return match{}, false
 	}
-	m := match{seen: span{at, l.end + 1}}
+	m := match{seen: span{at, l.Close + 1}}
+	if b := w.Bind(at); c.role == syntax.Local && b.Role != syntax.Local || c.role != syntax.Local && !active.refersTo(w, at, b, c.callee) {
+		return m, false
+	}
 	if active.stats.breaking {
 		m.certainty = required
 	}
@@ -146,14 +143,14 @@ func (c argumentEdit) match(active *activeRule, w *window, at int) (match, bool)
 	for i, s := range active.stats.first.(argumentEdit).plan {
 		switch {
 		case s.from >= 0:
-			items[i] = w.slice(l.items[s.from])
-		case !l.declares && s.isOptional(), l.declares && s.parameter == "" && !isUntyped(w.file.Path, s.argument):
+			items[i] = w.slice(span(l.Items[s.from]))
+		case !l.Declares && s.isOptional(), l.Declares && s.parameter == "" && !w.isUntyped(s.argument):
 			return m, false
-		case l.declares && s.parameter != "":
+		case l.Declares && s.parameter != "":
 			items[i] = s.parameter
 		default:
 			items[i] = s.argument
-			if !l.declares && s.parameter != "" && active.stats.count == 1 && !w.mentions(s.argument, at) {
+			if !l.Declares && s.parameter != "" && active.stats.count == 1 && !w.mentions(s.argument, at) {
 				m.certainty = likely // The parameter's name is only a placeholder here.
 			}
 		}
@@ -162,6 +159,7 @@ func (c argumentEdit) match(active *activeRule, w *window, at int) (match, bool)
 	return m, true
 }
 
-func isUntyped(path, argument string) bool {
-	return isName(argument) && wordEnd(argument, 0) == len(argument) && slices.Contains([]string{".py", ".lua", ".rb"}, family(path))
+// isUntyped reports whether an argument can also stand as a parameter.
+func (w *window) isUntyped(argument string) bool {
+	return w.Language.Untyped && isName(argument) && syntax.WordEnd(argument, 0) == len(argument)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"snek/server/internal/syntax"
 	"snek/server/internal/text"
 )
 
@@ -20,13 +21,13 @@ func (a alignment) key() string { return fmt.Sprint("align ", a.from, " ", a.to)
 func (h hunk) alignmentExamples() []*example {
 	was, now := h.was.slice(h.old), h.now.slice(h.new)
 	head := text.CommonPrefix(was, now)
-	from, to := skipSpace(was, head), skipSpace(now, head)
+	from, to := syntax.SkipSpace(was, head), syntax.SkipSpace(now, head)
 	if head <= len(text.Indentation(was)) || from == len(was) || was[from:] != now[to:] || was[from-1] != ' ' || now[to-1] != ' ' ||
 		strings.Contains(was[:from]+now[:to], "\n") {
 		return nil
 	}
-	at := h.old.start + from
-	return []*example{h.example(alignment{width(was[:from]), width(now[:to])}, span{at, at}, h.new.start)}
+	at := h.old.Start + from
+	return []*example{h.example(alignment{width(was[:from]), width(now[:to])}, span{at, at}, h.new.Start)}
 }
 
 func (a alignment) needles(active *activeRule, file text.File) []string {
@@ -34,13 +35,13 @@ func (a alignment) needles(active *activeRule, file text.File) []string {
 }
 
 func (a alignment) match(active *activeRule, w *window, at int) (match, bool) {
-	previous := active.examples[0].offset - w.base
-	if previous < 0 || previous > at || strings.Count(w.text[previous:at], "\n") >= maxAlignmentGap || strings.Contains(w.text[previous:at+1], "\n\n") {
+	previous := active.examples[0].offset - w.Base
+	if previous < 0 || previous > at || strings.Count(w.Text[previous:at], "\n") >= maxAlignmentGap || strings.Contains(w.Text[previous:at+1], "\n\n") {
 		return match{}, false
 	}
-	line := w.line(at + 1)
+	line := w.Line(at + 1)
 	end, ok := columnStart(line, a.from)
-	start := skipSpaceBack(line, end)
+	start := syntax.SkipSpaceBack(line, end)
 	gap := end - start + a.to - a.from
 	edit := text.Edit{Start: at + 1 + start, End: at + 1 + end, Text: strings.Repeat(" ", max(gap, 0))}
 	return match{edit: edit, seen: span{edit.End, edit.End}}, ok && gap > 0
@@ -60,15 +61,15 @@ func columnStart(line string, column int) (int, bool) {
 
 // keepColumn returns the edit that holds an aligned column in place, when text before an offset on its line grows.
 func (w *window) keepColumn(from, growth int) (text.Edit, bool) {
-	start, end := w.lineStart(from), w.lineEnd(from)
-	found := strings.Index(w.text[from:end], "  ")
+	start, end := w.LineStart(from), w.LineEnd(from)
+	found := strings.Index(w.Text[from:end], "  ")
 	if found < 0 || growth == 0 {
 		return text.Edit{}, false
 	}
-	gap := span{from + found, skipSpace(w.text[:end], from+found)}
-	column := width(w.text[start:gap.end])
-	_, above := columnStart(w.line(max(start-1, 0)), column)
-	_, below := columnStart(w.line(w.nextLine(end)), column)
-	edit := text.Edit{Start: gap.start, End: gap.end, Text: strings.Repeat(" ", max(1, gap.end-gap.start-growth))}
-	return edit, (above && start > 0 || below && end < len(w.text)) && w.lexicalContext(gap.start) == inCode
+	gap := span{from + found, syntax.SkipSpace(w.Text[:end], from+found)}
+	column := width(w.Text[start:gap.End])
+	_, above := columnStart(w.Line(max(start-1, 0)), column)
+	_, below := columnStart(w.Line(w.NextLine(end)), column)
+	edit := text.Edit{Start: gap.Start, End: gap.End, Text: strings.Repeat(" ", max(1, gap.End-gap.Start-growth))}
+	return edit, (above && start > 0 || below && end < len(w.Text)) && w.KindAt(gap.Start) == syntax.Code
 }

@@ -11,17 +11,18 @@ import (
 // edits returns a candidate's edit with the others that belong on its line, in the file's offsets.
 func (s *search) edits(best candidate) []text.Edit {
 	w := best.window
-	line := span{w.lineStart(best.edit.Start), w.lineEnd(best.edit.Start)}
+	line := span{w.LineStart(best.edit.Start), w.LineEnd(best.edit.Start)}
 	best = s.preferFullCoverage(best, line)
 	chosen := []candidate{best}
 	for _, active := range slices.Concat([]*activeRule{best.active}, s.rules) {
-		if best.seen.start == best.seen.end || active != best.active && !combines(active, best.active) {
+		if best.seen.Start == best.seen.End || active != best.active && !combines(active, best.active) {
 			continue
 		}
 		for _, at := range active.hits(w, line, false) {
-			c, ok := s.evaluate(active, w, at, searchPosition{from: line.start})
+			c, ok := s.evaluate(active, w, at, searchPosition{from: line.Start})
 			overlaps := func(other candidate) bool {
-				return c.edit.Start < other.edit.End && other.edit.Start < c.edit.End || active != other.active && !combines(active, other.active)
+				return c.edit.Start == other.edit.Start || c.edit.Start < other.edit.End && other.edit.Start < c.edit.End ||
+					active != other.active && !combines(active, other.active)
 			}
 			sure := c.logOdds >= s.threshold || best.certainty == guessed && (active == best.active || active.age == best.active.age)
 			if ok && sure && !slices.ContainsFunc(chosen, overlaps) && !s.undoes(c) {
@@ -32,12 +33,12 @@ func (s *search) edits(best candidate) []text.Edit {
 	slices.SortFunc(chosen, func(a, b candidate) int { return cmp.Compare(a.edit.Start, b.edit.Start) })
 	var edits []text.Edit
 	for i, c := range chosen {
-		edits = append(edits, c.edit.Moved(w.base))
-		old := w.text[c.edit.Start:c.edit.End]
+		edits = append(edits, c.edit.Moved(w.Base))
+		old := w.Text[c.edit.Start:c.edit.End]
 		pad, aligned := w.keepColumn(c.edit.End, width(c.edit.Text)-width(old))
 		if aligned && !strings.Contains(old+c.edit.Text, "\n") && strings.TrimSpace(old+c.edit.Text) != "" &&
 			(i == len(chosen)-1 || pad.End <= chosen[i+1].edit.Start) {
-			edits = append(edits, pad.Moved(w.base))
+			edits = append(edits, pad.Moved(w.Base))
 		}
 	}
 	return edits
@@ -51,7 +52,7 @@ func (s *search) preferFullCoverage(best candidate, line span) candidate {
 			continue
 		}
 		for _, at := range active.hits(best.window, line, false) {
-			if c, ok := s.evaluate(active, best.window, at, searchPosition{from: line.start}); ok && c.seen.holds(best.seen.start) && !s.undoes(c) {
+			if c, ok := s.evaluate(active, best.window, at, searchPosition{from: line.Start}); ok && c.seen.holds(best.seen.Start) && !s.undoes(c) {
 				return c
 			}
 		}

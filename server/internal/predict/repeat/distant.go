@@ -54,9 +54,9 @@ func (p *Predictor) searchDistant(ctx context.Context, s *search, active *active
 		t.bytes, t.windows = maxDistantBytes/guessBudgetDivisor, maxDistantWindows/guessBudgetDivisor
 	}
 	for window, part := range t.regions(p, searched) {
-		from := part.start
-		if window.file.URI == s.File.URI && window.base+part.end <= searched.start {
-			from = part.end
+		from := part.Start
+		if window.file.URI == s.File.URI && window.Base+part.End <= searched.Start {
+			from = part.End
 		}
 		if c := s.best([]*activeRule{active}, window, part, from); c.active != nil {
 			return c, true
@@ -72,21 +72,20 @@ func (p *Predictor) searchDistant(ctx context.Context, s *search, active *active
 // disk.
 func (t *distantSearch) regions(p *Predictor, searched span) iter.Seq2[*window, span] {
 	return func(yield func(*window, span) bool) {
-		if !t.scan(t.File, span{searched.end, t.File.Doc.Len()}, false, yield) ||
-			!t.scan(t.File, span{0, searched.start}, true, yield) || t.ThisFileOnly {
+		if !t.scan(t.File, span{searched.End, t.File.Doc.Len()}, false, yield) ||
+			!t.scan(t.File, span{0, searched.Start}, true, yield) || t.ThisFileOnly {
 			return
 		}
 		for _, file := range t.Open {
-			if family(file.Path) == t.active.stats.family && !t.scan(file, span{0, file.Doc.Len()}, false, yield) {
+			if syntax.Of(file).Family == t.active.stats.family && !t.scan(file, span{0, file.Doc.Len()}, false, yield) {
 				return
 			}
 		}
-		snapshot := p.index.Snapshot()
 		for _, name := range t.paths(p) {
 			uri := url.URL{Scheme: "file", Path: filepath.ToSlash(filepath.Join(p.root, name))}
-			content, _ := snapshot.Text(name)
-			onDisk := &window{file: text.File{URI: uri.String(), Path: name, Language: syntax.ByPath(name).ID}, text: content, onDisk: true}
-			if !yield(onDisk, span{0, len(content)}) {
+			onDisk := p.workspace.window(name)
+			onDisk.file.URI = uri.String()
+			if !yield(onDisk, span{0, len(onDisk.Text)}) {
 				return
 			}
 		}
@@ -97,24 +96,24 @@ func (t *distantSearch) regions(p *Predictor, searched span) iter.Seq2[*window, 
 func (t *distantSearch) scan(file text.File, rest span, back bool, yield func(*window, span) bool) bool {
 	needles := t.active.rule.needles(t.active, file)
 	if scope, confined := t.active.localScope(); confined {
-		rest = span{max(rest.start, scope.start), min(rest.end, scope.end)}
+		rest = span{max(rest.Start, scope.Start), min(rest.End, scope.End)}
 	}
-	for rest.start < rest.end && len(needles) > 0 && t.bytes > 0 {
-		block := span{rest.start, min(rest.end, rest.start+blockSize)}
+	for rest.Start < rest.End && len(needles) > 0 && t.bytes > 0 {
+		block := span{rest.Start, min(rest.End, rest.Start+blockSize)}
 		if back {
-			block = span{max(rest.start, rest.end-blockSize), rest.end}
-			rest.end = block.start
+			block = span{max(rest.Start, rest.End-blockSize), rest.End}
+			rest.End = block.Start
 		} else {
-			rest.start = block.end
+			rest.Start = block.End
 		}
 		t.buffer, t.bytes = t.buffer[:0], t.bytes-blockSize
-		for chunk := range file.Doc.Chunks(block.start, block.end+contextBytes) {
+		for chunk := range file.Doc.Chunks(block.Start, block.End+contextBytes) {
 			t.buffer = append(t.buffer, chunk...)
 		}
 		if slices.ContainsFunc(needles, func(needle string) bool { return bytes.Contains(t.buffer, []byte(needle)) }) &&
 			(t.active.overlaps(file.URI, block) || bytes.Contains(t.buffer, []byte(t.requiredWord()))) {
-			w := windowAround(file, (block.start+block.end)/2)
-			if !yield(w, span{block.start - w.base, min(len(w.text), block.end+contextBytes-w.base)}) {
+			w := windowAround(file, (block.Start+block.End)/2)
+			if !yield(w, span{block.Start - w.Base, min(len(w.Text), block.End+contextBytes-w.Base)}) {
 				return false
 			}
 		}
@@ -125,7 +124,7 @@ func (t *distantSearch) scan(file text.File, rest span, back bool, yield func(*w
 // requiredWord returns a word that must stand near any match, or "". Outside its function, a renamed parameter can
 // only be a keyword argument in a call of that function.
 func (t *distantSearch) requiredWord() string {
-	if r, ok := t.active.stats.first.(rename); ok && t.active.stats.breaking && !t.active.stats.generalized {
+	if r, ok := t.active.stats.first.(rename); ok && r.role != syntax.Member && t.active.stats.breaking && !t.active.stats.generalized {
 		return r.owner
 	}
 	return ""
@@ -134,7 +133,7 @@ func (t *distantSearch) requiredWord() string {
 // overlaps reports whether a part of a file holds some of a function whose local is being renamed.
 func (active *activeRule) overlaps(uri string, part span) bool {
 	return slices.ContainsFunc(active.examples, func(e locatedExample) bool {
-		return e.uri == uri && e.scope.start < part.end && part.start < e.scope.end
+		return e.uri == uri && e.scope.Start < part.End && part.Start < e.scope.End
 	})
 }
 
@@ -144,7 +143,7 @@ func (t *distantSearch) paths(p *Predictor) []string {
 	if requiredWord := t.requiredWord(); requiredWord != "" && len(needles) > 0 {
 		needles = []string{requiredWord}
 	}
-	found, snapshot := map[string]bool{}, p.index.Snapshot()
+	found, snapshot := map[string]bool{}, p.workspace.snapshot
 	_, partial := t.active.rule.(subwordRename)
 	for _, needle := range needles {
 		if partial {
@@ -164,7 +163,7 @@ func (t *distantSearch) paths(p *Predictor) []string {
 	for _, file := range t.Open {
 		delete(found, file.Path)
 	}
-	maps.DeleteFunc(found, func(name string, _ bool) bool { return family(name) != t.active.stats.family })
+	maps.DeleteFunc(found, func(name string, _ bool) bool { return syntax.ByPath(name).Family != t.active.stats.family })
 	here := path.Dir(t.File.Path) + "/"
 	nearness := func(name string) int {
 		folder := path.Dir(name) + "/"

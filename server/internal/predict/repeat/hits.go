@@ -3,6 +3,8 @@ package repeat
 import (
 	"slices"
 	"strings"
+
+	"snek/server/internal/syntax"
 )
 
 // maxHits bounds the occurrences of one needle that are tried on one side of the cursor.
@@ -16,20 +18,20 @@ func anywhere(string, int, string) bool { return true }
 // hits returns where needles start in a part of s, in increasing order, or in decreasing order if back is set.
 func hits(s string, part span, needles []string, back bool, counts filter) (found []int) {
 	for _, needle := range needles {
-		for rest, limit := part, len(found)+maxHits; len(found) < limit && rest.start < rest.end; {
+		for rest, limit := part, len(found)+maxHits; len(found) < limit && rest.Start < rest.End; {
 			var at int
 			if back {
-				at = lastIndex(s[rest.start:rest.end], needle)
+				at = lastIndex(s[rest.Start:rest.End], needle)
 			} else {
-				at = strings.Index(s[rest.start:rest.end], needle)
+				at = strings.Index(s[rest.Start:rest.End], needle)
 			}
 			if at < 0 {
 				break
 			}
-			if at += rest.start; back {
-				rest.end = at
+			if at += rest.Start; back {
+				rest.End = at
 			} else {
-				rest.start = at + len(needle)
+				rest.Start = at + len(needle)
 			}
 			if counts(s, at, needle) {
 				found = append(found, at)
@@ -56,12 +58,12 @@ func lastIndex(s, needle string) int {
 
 // hits returns the offsets in a part of a window at which the rule is worth trying.
 func (active *activeRule) hits(w *window, part span, back bool) []int {
-	counts := isWholeToken
+	counts := syntax.IsWholeToken
 	if _, partial := active.rule.(subwordRename); partial {
 		counts = anywhere
 	}
 	if scope, confined := active.localScope(); confined {
-		part = span{max(part.start, scope.start-w.base), min(part.end, scope.end-w.base)}
+		part = span{max(part.Start, scope.Start-w.Base), min(part.End, scope.End-w.Base)}
 	}
-	return hits(w.text, part, active.rule.needles(active, w.file), back, counts)
+	return hits(w.Text, part, active.rule.needles(active, w.file), back, counts)
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
-	"snek/server/internal/index"
+	"snek/server/internal/syntax"
 )
 
 // maxDifferences is how many of a hunk's differences are analyzed.
@@ -14,15 +14,15 @@ const maxDifferences = 6
 
 // A hunk is a run of changed lines: old in the window before an edit, and new in the window after it.
 type hunk struct {
-	was, now *window
-	old, new span
-	index    *index.Snapshot
+	was, now  *window
+	old, new  span
+	workspace *workspace
 }
 
 // A difference is a run of changed tokens, with the white space around it.
 type difference struct {
 	old, new       span
-	removed, added []token
+	removed, added []syntax.Token
 }
 
 // coverageOf returns the fraction of all changed tokens that are in differences equal to d.
@@ -39,7 +39,7 @@ func (d difference) coverageOf(all []difference) float64 {
 
 func (h hunk) isWithinLimits() bool {
 	fits := func(w *window, s span) bool {
-		return s.start >= 0 && s.end <= len(w.text) && s.end-s.start <= maxLineBytes && strings.Count(w.slice(s), "\n") <= maxPatternLines
+		return s.Start >= 0 && s.End <= len(w.Text) && s.End-s.Start <= syntax.MaxLineBytes && strings.Count(w.slice(s), "\n") <= maxPatternLines
 	}
 	return fits(h.was, h.old) && fits(h.now, h.new)
 }
@@ -50,12 +50,12 @@ func (h hunk) examples() []*example {
 	switch {
 	case slices.ContainsFunc(found, func(e *example) bool { return e.breaking }):
 		return found
-	case h.old.start == h.old.end:
+	case h.old.Start == h.old.End:
 		return append(found, h.additionExamples()...)
-	case h.new.start == h.new.end:
+	case h.new.Start == h.new.End:
 		return append(found, h.removalExamples()...)
 	}
-	if nesting(tokenize(h.was.slice(h.old), 0)) != nesting(tokenize(h.now.slice(h.new), 0)) {
+	if nesting(syntax.Tokenize(h.was.slice(h.old), 0)) != nesting(syntax.Tokenize(h.now.slice(h.new), 0)) {
 		return found // The brackets no longer pair up, so the rest of the edit is still to come.
 	}
 	found = append(found, h.affixExamples()...)
@@ -68,9 +68,9 @@ func (h hunk) examples() []*example {
 		coverage := d.coverageOf(differences)
 		switch {
 		case isSwap(differences):
-		case d.isRename():
+		case d.isRename(h.was.Language):
 			candidates, renames = h.renameExamples(d, coverage), renames+1
-		case len(differences) == 1 || isBalanced(h.was.slice(d.old)) && isBalanced(h.now.slice(d.new)):
+		case len(differences) == 1 || h.was.isBalanced(d.old) && h.now.isBalanced(d.new):
 			candidates = h.rewriteExamples(d.old, d.new)
 		}
 		for _, e := range candidates {
@@ -79,7 +79,7 @@ func (h hunk) examples() []*example {
 		found = append(found, candidates...)
 	}
 	if first, last := differences[0], differences[len(differences)-1]; len(differences) > max(1, renames) && first.coverageOf(differences) < 1 {
-		found = append(found, h.rewriteExamples(span{first.old.start, last.old.end}, span{first.new.start, last.new.end})...)
+		found = append(found, h.rewriteExamples(span{first.old.Start, last.old.End}, span{first.new.Start, last.new.End})...)
 	}
 	return found
 }
@@ -90,13 +90,13 @@ func isSwap(ds []difference) bool {
 }
 
 func (h hunk) differences() (found []difference) {
-	old, updated := tokenize(h.was.slice(h.old), h.old.start), tokenize(h.now.slice(h.new), h.new.start)
-	between := func(tokens []token, start, end int, whole span) span {
+	old, updated := syntax.Tokenize(h.was.slice(h.old), h.old.Start), syntax.Tokenize(h.now.slice(h.new), h.new.Start)
+	between := func(tokens []syntax.Token, start, end int, whole span) span {
 		if start > 0 {
-			whole.start = tokens[start-1].end()
+			whole.Start = tokens[start-1].End()
 		}
 		if end < len(tokens) {
-			whole.end = tokens[end].at
+			whole.End = tokens[end].At
 		}
 		return whole
 	}
@@ -111,12 +111,12 @@ func (h hunk) differences() (found []difference) {
 
 // diffTokens diffs two token lists. If only names differ it compares them position by position, so that a name that
 // moved counts as a replacement and not as a deletion.
-func diffTokens(old, updated []token) (diffs []lcs.Diff) {
-	if !slices.EqualFunc(old, updated, func(a, b token) bool { return a.text == b.text || isName(a.text) && isName(b.text) }) {
+func diffTokens(old, updated []syntax.Token) (diffs []lcs.Diff) {
+	if !slices.EqualFunc(old, updated, func(a, b syntax.Token) bool { return a.Text == b.Text || isName(a.Text) && isName(b.Text) }) {
 		return lcs.DiffLines(texts(old), texts(updated))
 	}
 	for i := range old {
-		if old[i].text != updated[i].text {
+		if old[i].Text != updated[i].Text {
 			diffs = append(diffs, lcs.Diff{Start: i, End: i + 1, ReplStart: i, ReplEnd: i + 1})
 		}
 	}
@@ -128,14 +128,14 @@ func diffTokens(old, updated []token) (diffs []lcs.Diff) {
 func (h hunk) example(r rule, old span, at int) *example {
 	left, right := h.was.context(old)
 	return &example{
-		rule: r, key: r.key(), uri: h.now.file.URI, at: h.now.base + at, coverage: 1,
-		written:          span{h.now.base + h.new.start, h.now.base + h.new.end},
+		rule: r, key: r.key(), uri: h.now.file.URI, at: h.now.Base + at, coverage: 1,
+		written:          span{h.now.Base + h.new.Start, h.now.Base + h.new.End},
 		changesLineCount: strings.Count(h.was.slice(h.old), "\n") != strings.Count(h.now.slice(h.new), "\n"),
-		line:             tokenize(strings.Clone(h.was.line(old.start)), 0), left: strings.Clone(left), right: strings.Clone(right),
-		source: fingerprint(h.was.line(old.start)), result: fingerprint(h.now.line(at)),
+		line:             syntax.Tokenize(strings.Clone(h.was.Line(old.Start)), 0), left: strings.Clone(left), right: strings.Clone(right),
+		source: fingerprint(h.was.Line(old.Start)), result: fingerprint(h.now.Line(at)),
 	}
 }
 
 func (w *window) context(s span) (left, right string) {
-	return w.text[max(0, s.start-contextBytes):s.start], w.text[s.end:min(len(w.text), s.end+contextBytes)]
+	return w.Text[max(0, s.Start-contextBytes):s.Start], w.Text[s.End:min(len(w.Text), s.End+contextBytes)]
 }

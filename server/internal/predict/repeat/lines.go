@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"snek/server/internal/syntax"
 	"snek/server/internal/text"
 )
 
@@ -16,7 +17,7 @@ const maxNearbyLines = 48
 // get the corresponding name of the similar line.
 type addition struct {
 	lines  string
-	anchor []token
+	anchor []syntax.Token
 	indent string
 	// below is set when the lines go under the anchor.
 	below bool
@@ -26,28 +27,28 @@ type addition struct {
 
 func (a addition) key() string {
 	key, names := fmt.Sprint("add ", a.below), texts(a.anchor)
-	for _, t := range tokenize(a.lines, 0) {
-		if !a.verbatim && isName(t.text) && slices.Contains(names, t.text) {
-			t.text = "\x00"
+	for _, t := range syntax.Tokenize(a.lines, 0) {
+		if !a.verbatim && isName(t.Text) && slices.Contains(names, t.Text) {
+			t.Text = "\x00"
 		}
-		key += " " + t.text
+		key += " " + t.Text
 	}
 	return key
 }
 
 func (h hunk) additionExamples() (found []*example) {
 	lines := h.now.slice(h.new)
-	if text.NonBlankCount(lines) < 2 || !isBalanced(lines) || !strings.HasSuffix(lines, "\n") {
+	if text.NonBlankCount(lines) < 2 || !h.now.isBalanced(h.new) || !strings.HasSuffix(lines, "\n") {
 		return nil
 	}
-	for _, at := range []int{h.old.start, h.old.start - 1} {
-		if at < 0 || len(h.was.line(at)) > maxLineBytes {
+	for _, at := range []int{h.old.Start, h.old.Start - 1} {
+		if at < 0 || len(h.was.Line(at)) > syntax.MaxLineBytes {
 			continue
 		}
-		anchor := strings.Clone(h.was.line(at))
-		a := addition{lines: strings.Clone(lines), anchor: tokenize(anchor, 0), indent: text.Indentation(anchor), below: at < h.old.start}
+		anchor := strings.Clone(h.was.Line(at))
+		a := addition{lines: strings.Clone(lines), anchor: syntax.Tokenize(anchor, 0), indent: text.Indentation(anchor), below: at < h.old.Start}
 		for _, a.verbatim = range []bool{true, false} {
-			e := h.example(a, h.old, h.new.start)
+			e := h.example(a, h.old, h.new.Start)
 			if e.line = a.anchor; len(searchWords(a.anchor)) > 0 && (a.verbatim || e.key != found[len(found)-1].key) {
 				found = append(found, e)
 			}
@@ -57,8 +58,8 @@ func (h hunk) additionExamples() (found []*example) {
 }
 
 // searchWords picks what to search for to find lines like this one: its first word, and its longest.
-func searchWords(line []token) []string {
-	words := slices.DeleteFunc(texts(line), func(s string) bool { return !isWord(s) })
+func searchWords(line []syntax.Token) []string {
+	words := slices.DeleteFunc(texts(line), func(s string) bool { return !syntax.IsWord(s) })
 	if len(words) > 1 {
 		slices.SortStableFunc(words[1:], func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	}
@@ -73,13 +74,13 @@ func (a addition) needles(active *activeRule, _ text.File) []string {
 }
 
 func (a addition) match(active *activeRule, w *window, at int) (match, bool) {
-	line := w.line(at)
-	tokens, start := tokenize(line, 0), w.lineStart(at)
+	line := w.Line(at)
+	tokens, start := syntax.Tokenize(line, 0), w.LineStart(at)
 	if a.below {
-		start = w.lineEnd(at) + 1
+		start = w.LineEnd(at) + 1
 	}
-	if start > len(w.text) || !areSimilarLines(a.anchor, tokens) || slices.Contains(active.stats.results, fingerprint(line)) ||
-		active.uri == w.file.URI && active.examples[0].written.end == w.base+start {
+	if start > len(w.Text) || !areSimilarLines(a.anchor, tokens) || slices.Contains(active.stats.results, fingerprint(line)) ||
+		active.uri == w.file.URI && active.examples[0].written.End == w.Base+start {
 		return match{}, false
 	}
 	lines, ok := a.adapted(tokens, text.Indentation(line))
@@ -88,14 +89,14 @@ func (a addition) match(active *activeRule, w *window, at int) (match, bool) {
 }
 
 // adapted returns the lines for another anchor. It fails when they use a name that has no counterpart there.
-func (a addition) adapted(anchor []token, indent string) (string, bool) {
+func (a addition) adapted(anchor []syntax.Token, indent string) (string, bool) {
 	names := map[string]string{}
 	for _, d := range diffTokens(a.anchor, anchor) {
 		for i, t := range a.anchor[d.Start:d.End] {
-			if _, known := names[t.text]; !known && !a.verbatim && isName(t.text) && !slices.Contains(texts(anchor), t.text) {
-				names[t.text] = ""
-				if d.ReplStart+i < d.ReplEnd && isName(anchor[d.ReplStart+i].text) && (i == 0 || d.End-d.Start == d.ReplEnd-d.ReplStart) {
-					names[t.text] = anchor[d.ReplStart+i].text
+			if _, known := names[t.Text]; !known && !a.verbatim && isName(t.Text) && !slices.Contains(texts(anchor), t.Text) {
+				names[t.Text] = ""
+				if d.ReplStart+i < d.ReplEnd && isName(anchor[d.ReplStart+i].Text) && (i == 0 || d.End-d.Start == d.ReplEnd-d.ReplStart) {
+					names[t.Text] = anchor[d.ReplStart+i].Text
 				}
 			}
 		}
@@ -106,14 +107,14 @@ func (a addition) adapted(anchor []token, indent string) (string, bool) {
 			line = indent + strings.TrimPrefix(line, a.indent)
 		}
 		end := 0
-		for _, t := range tokenize(line, 0) {
-			name, replaced := names[t.text]
+		for _, t := range syntax.Tokenize(line, 0) {
+			name, replaced := names[t.Text]
 			if replaced && name == "" {
 				return "", false
 			}
 			if replaced {
-				out.WriteString(line[end:t.at] + name)
-				end = t.end()
+				out.WriteString(line[end:t.At] + name)
+				end = t.End()
 			}
 		}
 		out.WriteString(line[end:])
@@ -128,18 +129,18 @@ func (w *window) containsNearby(at int, lines string) bool {
 	for _, step := range []int{-1, 1} {
 		next := at + min(step, 0)
 		for range maxNearbyLines {
-			if next < 0 || next >= len(w.text) {
+			if next < 0 || next >= len(w.Text) {
 				break
 			}
-			line := w.line(next)
+			line := w.Line(next)
 			if slices.Equal(strings.Fields(line), wanted) {
 				return true
 			}
-			if depthOf(line) < depth && line != "" || line == "" && !strings.Contains(lines, "\n\n") {
+			if w.Depth(next) < depth && line != "" || line == "" && !strings.Contains(lines, "\n\n") {
 				break
 			}
-			if next = w.nextLine(next); step < 0 {
-				next = w.lineStart(next-1) - 1
+			if next = w.NextLine(next); step < 0 {
+				next = w.LineStart(next-1) - 1
 			}
 		}
 	}
@@ -147,19 +148,19 @@ func (w *window) containsNearby(at int, lines string) bool {
 }
 
 // A removal deletes lines like those of its example.
-type removal struct{ lines [][]token }
+type removal struct{ lines [][]syntax.Token }
 
 func (r removal) key() string { return "remove " + strings.Join(texts(slices.Concat(r.lines...)), " ") }
 
 func (h hunk) removalExamples() []*example {
 	var r removal
 	for line := range strings.Lines(strings.Clone(h.was.slice(h.old))) {
-		r.lines = append(r.lines, tokenize(line, 0))
+		r.lines = append(r.lines, syntax.Tokenize(line, 0))
 	}
 	if len(searchWords(r.lines[0])) == 0 {
 		return nil
 	}
-	e := h.example(r, h.old, h.new.start)
+	e := h.example(r, h.old, h.new.Start)
 	e.result = 0
 	return []*example{e}
 }
@@ -167,12 +168,12 @@ func (h hunk) removalExamples() []*example {
 func (r removal) needles(*activeRule, text.File) []string { return searchWords(r.lines[0]) }
 
 func (r removal) match(_ *activeRule, w *window, at int) (match, bool) {
-	seen := span{w.lineStart(at), w.lineStart(at)}
+	seen := span{w.LineStart(at), w.LineStart(at)}
 	for _, wanted := range r.lines {
-		if line := w.line(seen.end); len(line) > maxLineBytes || !areSimilarLines(wanted, tokenize(line, 0)) {
+		if line := w.Line(seen.End); len(line) > syntax.MaxLineBytes || !areSimilarLines(wanted, syntax.Tokenize(line, 0)) {
 			return match{}, false
 		}
-		seen.end = w.nextLine(seen.end)
+		seen.End = w.NextLine(seen.End)
 	}
 	return match{edit: seen.replacedBy(""), seen: seen}, true
 }

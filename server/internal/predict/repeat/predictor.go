@@ -33,9 +33,10 @@ type Predictor struct {
 	root     string
 	offerLog offerLog
 
-	// mu guards cache and the examples in it.
-	mu    sync.Mutex
-	cache analysisCache
+	// mu guards cache, the examples in it, and workspace.
+	mu        sync.Mutex
+	cache     analysisCache
+	workspace workspace
 }
 
 // New returns a predictor for the workspace at root, an absolute path.
@@ -45,8 +46,10 @@ func New(ix *index.Index, root string) *Predictor { return &Predictor{index: ix,
 func (p *Predictor) Predict(ctx context.Context, req predict.Request, _ func(predict.Prediction)) (predict.Prediction, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	p.workspace.begin(p.index.Snapshot())
+	defer p.workspace.end()
 	changes := mergeContinued(req.History.Entries())
-	s := search{Request: req, rules: p.cache.update(changes, p.index.Snapshot()), threshold: autoThreshold}
+	s := search{Request: req, rules: p.cache.update(changes, &p.workspace), threshold: autoThreshold}
 	if len(s.rules) == 0 {
 		return predict.Prediction{}, nil
 	}
@@ -72,7 +75,7 @@ func (p *Predictor) Predict(ctx context.Context, req predict.Request, _ func(pre
 	}
 	file, note := best.window.file, best.offer()
 	if note.edits = edits; best.window.onDisk {
-		file.Doc = text.New(strings.Clone(best.window.text))
+		file.Doc = text.New(strings.Clone(best.window.Text))
 	}
 	return predict.Prediction{File: file, Edits: s.edits(best), Confidence: probability(best.logOdds), Token: p.offerLog.add(note)}, nil
 }
@@ -80,16 +83,16 @@ func (p *Predictor) Predict(ctx context.Context, req predict.Request, _ func(pre
 // find returns the best candidate around the cursor. If that is not good enough, it searches further away for the
 // rules that are worth the cost.
 func (p *Predictor) find(ctx context.Context, s *search, near *window) (candidate, bool) {
-	part := span{0, len(near.text)}
-	cursor := min(max(s.Cursor-near.base, 0), part.end)
-	if near.base > 0 {
-		part.start = min(near.lineStart(windowRadius/2), near.lineStart(cursor))
+	part := span{0, len(near.Text)}
+	cursor := min(max(s.Cursor-near.Base, 0), part.End)
+	if near.Base > 0 {
+		part.Start = min(near.LineStart(windowRadius/2), near.LineStart(cursor))
 	}
 	asked := distantSearchKey{s.File.URI, s.Manual, s.ThisFileOnly, len(s.Open), s.Cursor / blockSize, p.index.Status()}
 	live := slices.DeleteFunc(slices.Clone(s.rules), func(active *activeRule) bool {
 		return active.stats.breaking && active.exhausted == asked || !s.Manual && active.isStale()
 	})
-	best := s.best(live, near, part, near.lineStart(cursor))
+	best := s.best(live, near, part, near.LineStart(cursor))
 	if best.active != nil && best.logOdds >= autoThreshold {
 		return best, true
 	}
@@ -101,7 +104,7 @@ func (p *Predictor) find(ctx context.Context, s *search, near *window) (candidat
 		if active.exhausted == asked || !active.searchesDistant() {
 			continue
 		}
-		if c, found := p.searchDistant(ctx, s, active, span{near.base + part.start, near.base + part.end}); found && c.rank > best.rank {
+		if c, found := p.searchDistant(ctx, s, active, span{near.Base + part.Start, near.Base + part.End}); found && c.rank > best.rank {
 			return c, true
 		} else if !found && ctx.Err() == nil {
 			active.exhausted = asked

@@ -4,107 +4,86 @@ import (
 	"slices"
 	"strings"
 
+	"snek/server/internal/syntax"
 	"snek/server/internal/text"
 )
 
-// maxLookups bounds the places that are read to find a name's declaration.
-const maxLookups = 48
-
-// A rename replaces one name with another. Its role and owner are those of the name in the example.
+// A rename replaces one name with another.
 type rename struct {
 	old, name string
-	role      role
-	owner     string
-	// declared is set when the example is the declaration, and private when other files cannot see it.
-	declared, private bool
+	symbol
 }
 
 func (r rename) key() string { return "rename " + r.old + " " + r.name }
 
-func (d difference) isRename() bool {
-	return len(d.removed) == 1 && len(d.added) == 1 && isName(d.removed[0].text) && isName(d.added[0].text)
+func (d difference) isRename(language *syntax.Language) bool {
+	return len(d.removed) == 1 && len(d.added) == 1 && language.IsName(d.removed[0].Text) && language.IsName(d.added[0].Text)
 }
 
 // renameExamples returns the examples for a difference that replaces one name. coverage is the fraction of the hunk
 // that it explains.
 func (h hunk) renameExamples(d difference, coverage float64) []*example {
 	from, to := d.removed[0], d.added[0]
-	r := rename{old: strings.Clone(from.text), name: strings.Clone(to.text)}
-	b := h.was.bind(from.at, r.old, r.name)
-	first, _ := firstToken(h.was.line(from.at))
-	r.role, r.owner, r.declared = b.role, strings.Clone(b.owner), b.declares
-	r.private = b.declares && (first == "local" || first == "static")
-
-	e := h.example(r, span{from.at, from.end()}, to.at)
-	if b.role == local {
+	r := rename{old: strings.Clone(from.Text), name: strings.Clone(to.Text)}
+	var b syntax.Binding
+	inCode := h.was.KindAt(from.At) == syntax.Code && !h.was.Language.Data
+	if inCode {
+		b = h.was.Bind(from.At, r.name)
+		r.symbol = h.workspace.symbolAt(h.was, from.At, b)
+	}
+	e := h.example(r, span{from.At, from.End()}, to.At)
+	if b.Role == syntax.Local {
 		e.scope = h.was.extent(b)
-		e.scope.end += h.now.file.Doc.Len() - h.was.file.Doc.Len()
+		e.scope.End += h.now.file.Doc.Len() - h.was.file.Doc.Len()
 	}
 	switch {
-	case h.was.lexicalContext(from.at) != inCode || h.was.isInUse(r.name, b, from.at):
-	case b.declares:
+	case !inCode || h.isInUse(r, b):
+	case b.Declares:
 		// If most of the line changed, it declares something else, and the old name was not renamed.
-		e.breaking = coverage >= 1.0/3 && !e.changesLineCount && h.now.bind(to.at, r.name).declares
+		e.breaking = coverage >= 1.0/3 && !e.changesLineCount && h.now.Bind(to.At).Declares
 	default:
-		e.breaking = coverage == 1 && (b.role == local || h.isDeclared(r.old)) && !h.isDeclared(r.name)
+		e.breaking = coverage == 1 && (b.Role == syntax.Local || h.isDeclared(r.old, r.symbol)) && !h.isDeclared(r.name, r.symbol)
 	}
 	return append(h.subwordExamples(r, e), e)
 }
 
-// isInUse reports whether a name already refers to something else in the scope of the binding at from.
-func (w *window) isInUse(name string, b binding, from int) bool {
-	reach, start := w.text, 0
-	if b.role == local {
-		reach, start = reach[:b.end], b.start
+// isInUse reports whether the new name already refers to something else in the scope of the old one's binding.
+func (h hunk) isInUse(r rename, b syntax.Binding) bool {
+	w := h.was
+	if r.role == syntax.Member && r.declared {
+		return slices.ContainsFunc(w.declarations(r.name), func(d declaration) bool { return d.role == syntax.Member && d.owner == r.owner })
 	}
-	for at, left := indexWord(reach, name, start), maxLookups; at >= 0 && left > 0; at, left = indexWord(reach, name, at+len(name)), left-1 {
-		if w.lexicalContext(at) != inCode {
-			continue
-		}
-		other := w.bind(at, name)
-		if b.role == local && (other.role == global || other.role == local && other.start <= b.start) ||
-			b.role != local && other.role == b.role && (!b.declares || b.role == global || other.declares && w.areSiblings(at, from)) {
-			return true
-		}
+	reach := span{0, len(w.Code)}
+	if b.Role == syntax.Local {
+		reach = span(b.Scope)
 	}
-	return false
+	places := hits(w.Code, reach, []string{r.name}, false, syntax.IsWholeToken)
+	return slices.ContainsFunc(places[:min(len(places), maxLookups)], func(at int) bool {
+		other := w.Bind(at)
+		if b.Role == syntax.Local {
+			return other.Role == syntax.Global || other.Role == syntax.Local && other.Scope.Start <= b.Scope.Start
+		}
+		return other.Role == b.Role
+	})
 }
 
-// areSiblings reports whether two members are declared for the same type.
-func (w *window) areSiblings(a, b int) bool {
-	first, second := w.lineStart(a), w.lineStart(b)
-	return w.text[first:a] == w.text[second:b] && w.parent(first) == w.parent(second)
-}
-
-// isDeclared reports whether the workspace declares a name, at the top level, as a member or as a keyword parameter.
-func (h hunk) isDeclared(name string) bool {
-	left := maxLookups
-	declares := func(w *window, at int) bool {
-		left--
-		b := w.bind(at, name)
-		return b.declares && (b.role != local || family(w.file.Path) == ".py" && b.owner != "") && w.lexicalContext(at) == inCode
-	}
-	for at := indexWord(h.was.text, name, 0); at >= 0 && left > maxLookups/2; at = indexWord(h.was.text, name, at+len(name)) {
-		if declares(h.was, at) {
-			return true
+// isDeclared reports whether the workspace declares a name that could stand for the symbol.
+func (h hunk) isDeclared(name string, s symbol) bool {
+	return slices.ContainsFunc(h.workspace.declarations(h.was, name), func(d declaration) bool {
+		switch s.role {
+		case syntax.Member:
+			return d.role == syntax.Member && (s.owner == "" || d.owner == "" || h.workspace.inherits(h.was, s.owner, d.owner, maxInheritance))
+		case syntax.Argument:
+			return d.role != syntax.Global
 		}
-	}
-	for found := range h.index.Places(name) {
-		if left--; left < -maxLookups {
-			break
-		}
-		if family(found.Path) == family(h.was.file.Path) && found.Path != h.was.file.Path &&
-			declares(&window{file: text.File{Path: found.Path}, text: found.Text}, found.Offset) {
-			return true
-		}
-	}
-	return false
+		return d.role == syntax.Global
+	})
 }
 
 func (r rename) needles(active *activeRule, file text.File) []string {
 	origin := active.stats.first.(rename)
 	own := slices.ContainsFunc(active.examples, func(e locatedExample) bool { return e.uri == file.URI })
-	if active.stats.breaking && !active.stats.generalized && !own && (origin.private || origin.role == local && origin.owner == "") {
+	if active.stats.breaking && !active.stats.generalized && !own && (origin.private || origin.role == syntax.Local && origin.owner == "") {
 		return nil
 	}
 	return []string{r.old}
@@ -113,122 +92,97 @@ func (r rename) needles(active *activeRule, file text.File) []string {
 func (r rename) match(active *activeRule, w *window, at int) (match, bool) {
 	seen := span{at, at + len(r.old)}
 	m := match{edit: seen.replacedBy(r.name), seen: seen}
-	if !isWholeToken(w.text, at, r.old) {
+	if !syntax.IsWholeToken(w.Text, at, r.old) {
 		return m, false
 	}
-	origin, lexicalContext := active.stats.first.(rename), w.lexicalContext(at)
-	if !active.stats.breaking {
-		// The user switched to another thing that already exists, so the old one keeps its declaration.
-		return m, origin.declared || !w.bind(at, r.old).declares
-	}
-	if lexicalContext != inCode {
-		// A word in a comment or string is renamed only where it can mean nothing else.
+	origin, kind := active.stats.first.(rename), w.KindAt(at)
+	switch {
+	case !active.stats.breaking:
+		return m, kind != syntax.Code || r.mayReplace(active, origin, w, at)
+	case w.IsFormatCapture(at) && active.covering(w, at) != nil:
+		m.certainty = required
+		return m, true
+	case kind != syntax.Code:
 		m.certainty = likely
-		first, _ := firstToken(w.line(w.nextLine(at)))
-		documents := lexicalContext == inComment && (functionWords[first] || typeWords[first]) && indexWord(w.line(w.nextLine(at)), r.name, 0) >= 0
-		return m, documents || (lexicalContext == inComment || strings.HasPrefix(w.text[seen.end:], "(")) && len(subwords(r.old)) > 1 && (origin.role != local || active.covering(w, at) != nil)
+		return m, r.isMentioned(active, origin, w, at)
 	}
-	if origin.role == local || origin.role == argument {
-		m.certainty = r.certaintyAsLocal(active, origin, w, at)
-	} else {
-		m.certainty = r.certaintyAsShared(active, origin, w, at)
+	b := w.Bind(at, r.name)
+	if origin.role == syntax.Local || origin.role == syntax.Argument {
+		m.certainty = r.certaintyAsLocal(active, origin, w, at, b)
+	} else if active.refersTo(w, at, b, r.old, r.name) {
+		m.certainty = required
 	}
 	if m.certainty == required && (!origin.declared || active.coverage < 1) && active.stats.count == 1 {
 		m.certainty = likely // Only a use was changed, or more than the name was, so it may not be a rename.
 	}
+	if w.IsShorthand(at) { // The name is both a field and a variable, and only one of them changes.
+		if m.edit.Text = r.old + ": " + r.name; origin.role == syntax.Member {
+			m.edit.Text = r.name + ": " + r.old
+		}
+	}
 	return m, m.certainty != guessed
 }
 
-// covering returns the example that renamed a local of the function around an offset, or nil.
+// mayReplace judges a place where the user switched to another thing that already exists. The old thing keeps its
+// declaration, and another type's member of the same name is not meant.
+func (r rename) mayReplace(active *activeRule, origin rename, w *window, at int) bool {
+	b := w.Bind(at)
+	if origin.role == syntax.Member && b.Role == syntax.Member && syntax.IsLibraryMember(r.old) && !active.refersTo(w, at, b, r.old, r.name) {
+		return false
+	}
+	return origin.declared || !b.Declares
+}
+
+// isMentioned reports whether a word in a comment or a string can mean nothing but the renamed symbol.
+func (r rename) isMentioned(active *activeRule, origin rename, w *window, at int) bool {
+	below, inComment := w.NextLine(at), w.KindAt(at) == syntax.Comment
+	for inComment && below < len(w.Text) && w.KindAt(syntax.SkipSpace(w.Text, below)) == syntax.Comment {
+		below = w.NextLine(below)
+	}
+	defined, _ := w.Language.Defined(w.CodeLine(below))
+	if before := w.Text[w.LineStart(at):at]; inComment && defined == r.name && !strings.ContainsFunc(before, text.IsWordRune) {
+		return true
+	}
+	return (inComment || strings.HasPrefix(w.Text[at+len(r.old):], "(")) && len(subwords(r.old)) > 1 && defined != r.old &&
+		(origin.role != syntax.Local || active.covering(w, at) != nil) &&
+		(origin.role != syntax.Member || !active.workspace.isCommon(origin.symbol, w, []string{r.old, r.name}))
+}
+
+// covering returns the example that renamed a local whose scope holds an offset, or nil.
 func (active *activeRule) covering(w *window, at int) *locatedExample {
-	if i := slices.IndexFunc(active.examples, func(e locatedExample) bool { return e.covers(w.file.URI, w.base+at) }); i >= 0 {
+	if i := slices.IndexFunc(active.examples, func(e locatedExample) bool { return e.covers(w.file.URI, w.Base+at) }); i >= 0 {
 		return &active.examples[i]
 	}
 	return nil
 }
 
-func (r rename) certaintyAsLocal(active *activeRule, origin rename, w *window, at int) certainty {
+func (r rename) certaintyAsLocal(active *activeRule, origin rename, w *window, at int, b syntax.Binding) certainty {
 	within := active.covering(w, at)
-	if within == nil && !active.stats.generalized && (origin.owner == "" || !w.mentions(origin.owner, at)) {
-		return guessed
-	}
-	switch b := w.bind(at, r.old, r.name); {
-	case b.role == member:
-	case b.role == argument:
-		if b.owner == origin.owner {
+	switch {
+	case b.Role == syntax.Member:
+	case b.Role == syntax.Argument:
+		if b.Owner == origin.owner {
 			return required
 		}
-	case within != nil && (b.role != local || b.start == 0 || w.base+b.start <= within.scope.start):
+	case within != nil && (b.Role != syntax.Local || b.Scope.Start == 0 || w.Base+b.Scope.Start <= within.scope.Start):
 		return required
-	case b.role == local && b.owner != "" && b.owner == origin.owner && w.continuesRename(b, r, origin):
+	case b.Role == syntax.Local && b.Owner != "" && b.Owner == origin.owner && w.continuesRename(b, r, origin):
 		return required
-	case b.role == local && active.stats.generalized:
+	case b.Role == syntax.Local && active.stats.generalized:
 		return likely
 	}
 	return guessed
 }
 
-// mentionBytes is how far before a place mentions looks.
-const mentionBytes = 2048
-
-// mentions reports whether a word stands shortly before a place.
-func (w *window) mentions(word string, at int) bool {
-	return strings.Contains(w.text[max(0, at-mentionBytes):at], word)
-}
-
 // continuesRename reports whether a binding is in the function whose parameter is being renamed, and not in another
 // function of the same name.
-func (w *window) continuesRename(b binding, r, origin rename) bool {
-	return origin.role == argument || indexWord(w.line(b.start), r.name, 0) >= 0 || family(w.file.Path) == ".c"
-}
-
-func (r rename) certaintyAsShared(active *activeRule, origin rename, w *window, at int) certainty {
-	b := w.bind(at, r.old, r.name)
-	own := slices.ContainsFunc(active.examples, func(e locatedExample) bool { return e.uri == w.file.URI })
-	language := family(w.file.Path)
-	switch {
-	case b.role == local:
-		return guessed
-	case b.role == argument:
-		if origin.role == member && b.owner != strings.ToLower(b.owner) {
-			return required // a field, given to its type's constructor
-		}
-		return guessed
-	case origin.role == member && b.role == global:
-		// Some languages reach a member without naming its owner; elsewhere the example reached it through a module.
-		_, after := w.around(at)
-		if language == ".java" || language == ".cs" || b.declares && !origin.declared || strings.HasPrefix(after, "(") && !origin.declared {
-			return required
-		}
-		return guessed
-	case origin.role == global && b.role == member:
-		if before, _ := w.around(at); b.declares || !isAccess(before, "") || strings.HasSuffix(before, "self.") ||
-			strings.HasSuffix(before, "this.") || w.file.URI == active.stats.firstURI {
-			return guessed
-		}
-	case origin.role == global && origin.declared && !own && w.declaresAtTopLevel(r.old):
-		return guessed
-	}
-	return required
-}
-
-// declaresAtTopLevel reports whether a file has its own top-level declaration of a name.
-func (w *window) declaresAtTopLevel(name string) bool {
-	for at, left := indexWord(w.text, name, 0), maxLookups; at >= 0 && left > 0; at, left = indexWord(w.text, name, at+len(name)), left-1 {
-		line := w.line(at)
-		first, _ := firstToken(line)
-		if depthOf(line) != 0 || strings.Contains(line, "require") || first == "import" || first == "from" {
-			continue
-		}
-		if b := w.bind(at, name); b.declares && b.role == global {
-			return family(w.file.Path) != ".c" || first == "static"
-		}
-	}
-	return false
+func (w *window) continuesRename(b syntax.Binding, r, origin rename) bool {
+	return origin.role == syntax.Argument || w.WordAt(b.At) == r.name || w.Language.Prototypes
 }
 
 // localScope returns the only range that can hold matches, when the rule renames a local that no caller can name.
 func (active *activeRule) localScope() (span, bool) {
 	origin, renames := active.stats.first.(rename)
-	return active.examples[0].scope, renames && active.stats.breaking && !active.stats.generalized && origin.role == local && origin.owner == "" && active.scope != (span{})
+	return active.examples[0].scope, renames && active.stats.breaking && !active.stats.generalized &&
+		origin.role == syntax.Local && origin.owner == "" && active.scope != (span{})
 }

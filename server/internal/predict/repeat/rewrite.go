@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"snek/server/internal/syntax"
 	"snek/server/internal/text"
 )
 
@@ -40,12 +41,12 @@ func (h hunk) rewriteExamples(old, updated span) (found []*example) {
 	for _, from := range []holeKind{noHole, itemHole, operandHole} {
 		bare := h.rewrite(old, updated, 0, 0, from)
 		extensions := [][2]int{{0, 0}}
-		if !isWord(bare.needle) {
-			extensions = append(extensions, [2]int{old.start - h.was.anchorBefore(old.start), 0}, [2]int{0, h.was.anchorAfter(old.end) - old.end})
+		if !syntax.IsWord(bare.needle) {
+			extensions = append(extensions, [2]int{old.Start - h.was.anchorBefore(old.Start), 0}, [2]int{0, h.was.anchorAfter(old.End) - old.End})
 		}
 		for _, reach := range extensions {
 			r := h.rewrite(old, updated, reach[0], reach[1], from)
-			e := h.example(r, span{old.start - reach[0], old.end + reach[1]}, updated.start)
+			e := h.example(r, span{old.Start - reach[0], old.End + reach[1]}, updated.Start)
 			if r.needle != "" && !slices.ContainsFunc(found, func(other *example) bool { return other.key == e.key }) {
 				found = append(found, e)
 			}
@@ -56,27 +57,27 @@ func (h hunk) rewriteExamples(old, updated span) (found []*example) {
 
 // balanceSpans drops the white space that both spans share, and widens them to whole pairs of brackets.
 func (h hunk) balanceSpans(old, updated span) (span, span) {
-	was, now := h.was.text, h.now.text
-	for old.end > old.start && updated.end > updated.start && isSpace(was[old.end-1]) && was[old.end-1] == now[updated.end-1] {
-		old.end, updated.end = old.end-1, updated.end-1
+	was, now, source := h.was.Text, h.now.Text, h.was.sourceAt(old.Start)
+	for old.End > old.Start && updated.End > updated.Start && syntax.IsSpace(was[old.End-1]) && was[old.End-1] == now[updated.End-1] {
+		old.End, updated.End = old.End-1, updated.End-1
 	}
-	for old.end > old.start && updated.end > updated.start && isSpace(was[old.start]) && was[old.start] == now[updated.start] {
-		old.start, updated.start = old.start+1, updated.start+1
+	for old.End > old.Start && updated.End > updated.Start && syntax.IsSpace(was[old.Start]) && was[old.Start] == now[updated.Start] {
+		old.Start, updated.Start = old.Start+1, updated.Start+1
 	}
-	left := text.CommonSuffix(was[h.old.start:old.start], now[h.new.start:updated.start])
-	right := text.CommonPrefix(was[old.end:h.old.end], now[updated.end:h.new.end])
+	left := text.CommonSuffix(was[h.old.Start:old.Start], now[h.new.Start:updated.Start])
+	right := text.CommonPrefix(was[old.End:h.old.End], now[updated.End:h.new.End])
 	before, after := 0, 0
 	for tries := 0; tries < maxWidenings && before <= left && after <= right; tries++ {
-		wide, wider := span{old.start - before, old.end + after}, span{updated.start - before, updated.end + after}
-		switch open := opening(was, wide.end); {
-		case isBalanced(h.was.slice(wide)) && isBalanced(h.now.slice(wider)):
+		wide, wider := span{old.Start - before, old.End + after}, span{updated.Start - before, updated.End + after}
+		switch open := source.Opening(wide.End); {
+		case h.was.isBalanced(wide) && h.now.isBalanced(wider):
 			return wide, wider
 		case open < 0:
 			return old, updated
-		case open >= wide.start:
-			after = max(after, closing(was, open)+1-old.end)
+		case open >= wide.Start:
+			after = max(after, source.Closing(open)+1-old.End)
 		default:
-			before = max(before, old.start-opening(was, wide.start))
+			before = max(before, old.Start-source.Opening(wide.Start))
 		}
 	}
 	return old, updated
@@ -84,20 +85,20 @@ func (h hunk) balanceSpans(old, updated span) (span, span) {
 
 // anchorBefore returns the start of the nearest word on the line before an offset, passing over whole brackets.
 func (w *window) anchorBefore(from int) int {
-	for at, start := from, w.lineStart(from); at > start; at-- {
-		if word := wordStart(w.text, at); word < at {
+	for at, start := from, w.LineStart(from); at > start; at-- {
+		if word := syntax.WordStart(w.Text, at); word < at {
 			return word
 		}
-		if strings.IndexByte(")]}", w.text[at-1]) >= 0 {
-			at = opening(w.text, at-1) + 1
+		if strings.IndexByte(")]}", w.Text[at-1]) >= 0 {
+			at = w.sourceAt(from).Opening(at-1) + 1
 		}
 	}
 	return from
 }
 
 func (w *window) anchorAfter(from int) int {
-	for at, end := from, w.lineEnd(from); at < end; at++ {
-		if word := wordEnd(w.text, at); word > at {
+	for at, end := from, w.LineEnd(from); at < end; at++ {
+		if word := syntax.WordEnd(w.Text, at); word > at {
 			return word
 		}
 	}
@@ -106,51 +107,52 @@ func (w *window) anchorAfter(from int) int {
 
 // rewrite builds the rule for a change and some unchanged bytes on each side.
 func (h hunk) rewrite(old, updated span, before, after int, from holeKind) rewrite {
-	left, right := h.was.text[old.start-before:old.start], h.was.text[old.end:old.end+after]
+	left, right := h.was.Text[old.Start-before:old.Start], h.was.Text[old.End:old.End+after]
 	source, result := left+h.was.slice(old)+right, left+h.now.slice(updated)+right
-	r := rewrite{indent: strings.Clone(text.Indentation(h.was.line(old.start)))}
+	r := rewrite{indent: strings.Clone(text.Indentation(h.was.Line(old.Start)))}
 	if strings.TrimSpace(source) == "" {
 		return r
 	}
-	r.takesSpaceBefore, r.takesSpaceAfter = isSpace(source[0]), isSpace(source[len(source)-1])
-	r.cut(left, left, itemHole)
+	r.takesSpaceBefore, r.takesSpaceAfter = syntax.IsSpace(source[0]), syntax.IsSpace(source[len(source)-1])
+	language := h.was.sourceAt(old.Start).Language
+	r.cut(language.Scan(left), left, itemHole)
 	if from == operandHole {
-		r.cut(h.was.slice(old), h.now.slice(h.new), from)
+		r.cut(language.Scan(h.was.slice(old)), h.now.slice(h.new), from)
 	} else {
-		r.cut(h.was.slice(old), h.now.slice(updated), from)
+		r.cut(language.Scan(h.was.slice(old)), h.now.slice(updated), from)
 	}
-	r.cut(right, right, itemHole)
+	r.cut(language.Scan(right), right, itemHole)
 	r.fill(result)
 	for _, p := range r.pattern {
-		if isWord(p.literal) && !isWord(r.needle) || isWord(p.literal) == isWord(r.needle) && len(p.literal) > len(r.needle) {
+		if syntax.IsWord(p.literal) && !syntax.IsWord(r.needle) || syntax.IsWord(p.literal) == syntax.IsWord(r.needle) && len(p.literal) > len(r.needle) {
 			r.needle = p.literal
 		}
 	}
-	for _, t := range tokenize(result, 0) {
-		if isWord(t.text) && indexWord(h.was.slice(h.old), t.text, 0) < 0 {
-			r.addedWords = append(r.addedWords, strings.Clone(t.text))
+	for _, t := range syntax.Tokenize(result, 0) {
+		if syntax.IsWord(t.Text) && syntax.IndexWord(h.was.slice(h.old), t.Text, 0) < 0 {
+			r.addedWords = append(r.addedWords, strings.Clone(t.Text))
 		}
 	}
 	return r
 }
 
 func (r rewrite) needles(active *activeRule, _ text.File) []string {
-	if reserved[r.needle] && active.stats.count == 1 {
+	if anyLanguage.IsKeyword(r.needle) && active.stats.count == 1 {
 		return nil // A keyword is everywhere.
 	}
 	return []string{r.needle}
 }
 
 func (r rewrite) match(_ *activeRule, w *window, at int) (match, bool) {
-	if !isWholeToken(w.text, at, r.needle) {
+	if !syntax.IsWholeToken(w.Text, at, r.needle) {
 		return match{}, false
 	}
-	f, first := patternMatcher{text: w.text, fills: make([]string, len(r.fills))}, w.lineStart(at)
+	f, first := patternMatcher{Source: w.sourceAt(at), fills: make([]string, len(r.fills))}, w.LineStart(at)
 	if r.pattern[0].literal == r.needle {
 		first = at
 	}
 	for start := first; start <= at; start++ {
-		if isSpace(w.text[start]) || !isTokenBoundary(w.text, start) || r.pattern[0].hole != noHole && start > 0 && w.text[start-1] == '.' {
+		if syntax.IsSpace(w.Text[start]) || !syntax.IsTokenBoundary(w.Text, start) || r.pattern[0].hole != noHole && start > 0 && w.Text[start-1] == '.' {
 			continue
 		}
 		if end := f.end(r.pattern, start); end > at {
@@ -162,21 +164,21 @@ func (r rewrite) match(_ *activeRule, w *window, at int) (match, bool) {
 }
 
 func (r rewrite) matchAt(w *window, seen span, fills []string) (match, bool) {
-	for r.takesSpaceBefore && seen.start > 0 && isSpace(w.text[seen.start-1]) {
-		seen.start--
+	for r.takesSpaceBefore && seen.Start > 0 && syntax.IsSpace(w.Text[seen.Start-1]) {
+		seen.Start--
 	}
 	if r.takesSpaceAfter {
-		seen.end = skipSpace(w.text, seen.end)
+		seen.End = syntax.SkipSpace(w.Text, seen.End)
 	}
-	indent := text.Indentation(w.line(seen.start))
+	indent := text.Indentation(w.Line(seen.Start))
 	result := render(r.replacement, fills, func(s string) string { return strings.ReplaceAll(s, "\n"+r.indent, "\n"+indent) })
 	m := match{edit: seen.replacedBy(result), seen: seen}
 	// A place is done when the result already stands around it, or its lines have every word that the edit would add.
-	lines := w.text[w.lineStart(seen.start):w.lineEnd(seen.end)]
-	around := w.text[max(0, seen.end-len(result)) : min(len(w.text), seen.start+len(result))+max(0, seen.end-seen.start-len(result))]
-	done := len(result) > seen.end-seen.start && strings.Contains(around, result) ||
-		len(r.addedWords) > 0 && !slices.ContainsFunc(r.addedWords, func(word string) bool { return indexWord(lines, word, 0) < 0 })
-	if s, ok := w.signatureOn(w.lineStart(seen.start)); ok && s.name == r.needle && r.pattern[0].literal == r.needle {
+	lines := w.Text[w.LineStart(seen.Start):w.LineEnd(seen.End)]
+	around := w.Text[max(0, seen.End-len(result)) : min(len(w.Text), seen.Start+len(result))+max(0, seen.End-seen.Start-len(result))]
+	done := len(result) > seen.End-seen.Start && strings.Contains(around, result) ||
+		len(r.addedWords) > 0 && !slices.ContainsFunc(r.addedWords, func(word string) bool { return syntax.IndexWord(lines, word, 0) < 0 })
+	if s, ok := w.SignatureOn(w.LineStart(seen.Start)); ok && s.Name == r.needle && r.pattern[0].literal == r.needle {
 		done = true // An edit to a call does not apply to the function's declaration.
 	}
 	return m, !done
@@ -184,5 +186,5 @@ func (r rewrite) matchAt(w *window, seen span, fills []string) (match, bool) {
 
 // namesCallee reports whether the rule was found by the name of a function that is called.
 func (r rewrite) namesCallee(w *window, seen span) bool {
-	return strings.Contains(w.text[seen.start:min(len(w.text), seen.end+1)], r.needle+"(")
+	return strings.Contains(w.Text[seen.Start:min(len(w.Text), seen.End+1)], r.needle+"(")
 }

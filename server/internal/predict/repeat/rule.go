@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"snek/server/internal/index"
+	"snek/server/internal/syntax"
 	"snek/server/internal/text"
 )
 
@@ -34,6 +34,9 @@ type rule interface {
 	match(active *activeRule, w *window, at int) (match, bool)
 }
 
+// A symbolRule is a rule about the uses of one symbol.
+type symbolRule interface{ subject() symbol }
+
 // A match is a rule's edit at one place. Its offsets are a window's.
 type match struct {
 	edit text.Edit
@@ -41,7 +44,7 @@ type match struct {
 	seen      span
 	certainty certainty
 	// anchor is the line to compare with the examples' lines. If it is nil, the matched line is compared.
-	anchor []token
+	anchor []syntax.Token
 }
 
 // ruleStats sums up all of a rule's examples so far. Each example copies it from the one before, so it still counts
@@ -68,6 +71,17 @@ type activeRule struct {
 	age, misses int
 	// repeatRate is the fraction of the user's last few edits that repeated an earlier one.
 	repeatRate float64
+	workspace  *workspace
+}
+
+// refersTo reports whether the name at an offset means the symbol that the rule is about: that of its first example, or
+// of one of its newest.
+func (active *activeRule) refersTo(w *window, at int, b syntax.Binding, names ...string) bool {
+	first := active.stats.first.(symbolRule).subject()
+	return active.workspace.refersTo(first, w, at, b, names...) || slices.ContainsFunc(active.examples, func(e locatedExample) bool {
+		s := e.rule.(symbolRule).subject()
+		return s != first && s.role == syntax.Member && active.workspace.refersTo(s, w, at, b, names...)
+	})
 }
 
 // A locatedExample is an example with its offsets moved past the edits that followed it.
@@ -96,7 +110,7 @@ func (p locatedExample) covers(uri string, offset int) bool {
 type analysisCache struct{ analyses []*editAnalysis }
 
 // update analyzes the changes that are new, and returns the active rules with the newest first.
-func (c *analysisCache) update(changes []text.Change, snapshot *index.Snapshot) []*activeRule {
+func (c *analysisCache) update(changes []text.Change, ws *workspace) []*activeRule {
 	analyses := make([]*editAnalysis, len(changes))
 	for i, change := range changes {
 		known := slices.IndexFunc(c.analyses, func(l *editAnalysis) bool { return l.before == change.Before.Doc && l.after == change.After.Doc })
@@ -106,7 +120,7 @@ func (c *analysisCache) update(changes []text.Change, snapshot *index.Snapshot) 
 		case i < len(changes)-maxAge:
 			analyses[i] = &editAnalysis{}
 		default:
-			analyses[i] = analyze(change, snapshot)
+			analyses[i] = analyze(change, ws)
 			accumulateStats(analyses[:i+1], changes)
 			analyses[i].dropRedundant()
 		}
@@ -124,7 +138,7 @@ func (c *analysisCache) update(changes []text.Change, snapshot *index.Snapshot) 
 		for _, e := range slices.Backward(l.examples) {
 			at, age := slices.IndexFunc(rules, func(active *activeRule) bool { return active.key == e.key }), len(analyses)-1-i
 			if at < 0 && len(rules) < maxActiveRules && age < maxAge {
-				at, rules = len(rules), append(rules, &activeRule{example: e, age: age, repeatRate: repeatRate})
+				at, rules = len(rules), append(rules, &activeRule{example: e, age: age, repeatRate: repeatRate, workspace: ws})
 			}
 			if at >= 0 && len(rules[at].examples) < maxExamples {
 				rules[at].examples = append(rules[at].examples, locate(e, changes[i+1:]))
@@ -143,7 +157,7 @@ func accumulateStats(analyses []*editAnalysis, changes []text.Change) {
 		for i := last - 1; i >= 0 && !found; i-- {
 			earlier, found = newest(e.key, analyses[i].examples, changes[i+1:last+1])
 		}
-		t := ruleStats{first: e.rule, firstURI: e.uri, family: family(changes[last].After.Path)}
+		t := ruleStats{first: e.rule, firstURI: e.uri, family: syntax.Of(changes[last].After).Family}
 		if found {
 			t = earlier.stats
 			t.generalized = t.generalized || generalizes(earlier, e)
@@ -174,7 +188,7 @@ func generalizes(earlier locatedExample, later *example) bool {
 	switch r := later.rule.(type) {
 	case rename:
 		first := earlier.rule.(rename)
-		return r.role == local && first.role == local && !earlier.covers(later.uri, later.at) && (r.owner == "" || r.owner != first.owner)
+		return r.role == syntax.Local && first.role == syntax.Local && !earlier.covers(later.uri, later.at) && (r.owner == "" || r.owner != first.owner)
 	case subwordRename:
 		return !slices.EqualFunc(texts(subwords(r.spelling)), texts(subwords(earlier.rule.(subwordRename).spelling)), strings.EqualFold)
 	}

@@ -1,6 +1,10 @@
 package repeat
 
-import "math"
+import (
+	"math"
+
+	"snek/server/internal/syntax"
+)
 
 // A certainty says how sure a match is from name scope alone.
 type certainty uint8
@@ -109,7 +113,7 @@ func (c *candidate) features(at searchPosition) (s features) {
 	}
 	line := c.anchor
 	if line == nil {
-		line = tokenize(w.line(c.seen.start), 0)
+		line = syntax.Tokenize(w.Line(c.seen.Start), 0)
 	}
 	left, right := w.context(c.seen)
 	for _, e := range active.examples {
@@ -128,9 +132,9 @@ func (c *candidate) features(at searchPosition) (s features) {
 }
 
 func (c *candidate) usesOutOfScopeName() bool {
-	for _, t := range tokenize(c.edit.Text, 0) {
-		borrowed := indexWord(c.active.left, t.text, 0) >= 0 || indexWord(c.active.right, t.text, 0) >= 0
-		if isName(t.text) && borrowed && !c.window.mentions(t.text, c.seen.end) {
+	for _, t := range syntax.Tokenize(c.edit.Text, 0) {
+		borrowed := syntax.IndexWord(c.active.left, t.Text, 0) >= 0 || syntax.IndexWord(c.active.right, t.Text, 0) >= 0
+		if isName(t.Text) && borrowed && !c.window.mentions(t.Text, c.seen.End) {
 			return true
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"snek/server/internal/predict"
+	"snek/server/internal/syntax"
 	"snek/server/internal/text"
 )
 
@@ -44,10 +45,10 @@ type candidate struct {
 func (s *search) best(rules []*activeRule, w *window, part span, from int) (best candidate) {
 	best.rank = math.Inf(-1)
 	for _, active := range rules {
-		sides := []span{{part.start, from}, {from, part.end}}
+		sides := []span{{part.Start, from}, {from, part.End}}
 		if active.appliesBelowOnly() {
-			below := max(active.examples[0].offset-w.base, 0)
-			sides = []span{{}, {below, min(len(w.text), below+maxLineBytes)}}
+			below := max(active.examples[0].offset-w.Base, 0)
+			sides = []span{{}, {below, min(len(w.Text), below+syntax.MaxLineBytes)}}
 		}
 		above, left := s.bestOnSide(active, w, active.hits(w, sides[0], true), searchPosition{from: from})
 		// Matches above the cursor that the user left unchanged count against a guessed match below it.
@@ -72,7 +73,7 @@ func (s *search) bestOnSide(active *activeRule, w *window, hits []int, where sea
 		hits = hits[:min(len(hits), maxTries)]
 	}
 	for _, at := range hits {
-		if w.lineStart(at+1) == doneLine {
+		if w.LineStart(at+1) == doneLine {
 			continue
 		}
 		c, ok := s.evaluate(active, w, at, where)
@@ -83,7 +84,7 @@ func (s *search) bestOnSide(active *activeRule, w *window, hits []int, where sea
 			best = c
 		}
 		places = placeSummary{places.count + 1, max(places.resemblance, c.resemblance)}
-		if doneLine = w.lineStart(at + 1); c.certainty == guessed && places.count >= maxPlaces || best.certainty != guessed {
+		if doneLine = w.LineStart(at + 1); c.certainty == guessed && places.count >= maxPlaces || best.certainty != guessed {
 			break
 		}
 	}
@@ -92,24 +93,24 @@ func (s *search) bestOnSide(active *activeRule, w *window, hits []int, where sea
 
 // evaluate matches a rule at a needle and scores the match. It fails for a place that is done or was dismissed.
 func (s *search) evaluate(active *activeRule, w *window, at int, where searchPosition) (candidate, bool) {
-	if len(w.line(at)) > maxLineBytes {
+	if len(w.Line(at)) > syntax.MaxLineBytes {
 		return candidate{}, false
 	}
 	m, ok := active.rule.match(active, w, at)
-	if !ok || w.text[m.edit.Start:m.edit.End] == m.edit.Text || strings.Contains(w.slice(m.seen)+m.edit.Text, text.Opaque) {
+	if !ok || w.Text[m.edit.Start:m.edit.End] == m.edit.Text || strings.Contains(w.slice(m.seen)+m.edit.Text, text.Opaque) {
 		return candidate{}, false
 	}
 	c := candidate{match: m, active: active, window: w}
 	if s.isDone(c) {
 		return c, false
 	}
-	where.above, where.lines = at < where.from, strings.Count(w.text[min(at, where.from):max(at, where.from)], "\n")
+	where.above, where.lines = at < where.from, strings.Count(w.Text[min(at, where.from):max(at, where.from)], "\n")
 	if w.file.URI == s.File.URI {
-		line := s.File.Doc.LineAt(w.base+m.edit.Start) - s.File.Doc.LineAt(s.Cursor)
+		line := s.File.Doc.LineAt(w.Base+m.edit.Start) - s.File.Doc.LineAt(s.Cursor)
 		where.lines, where.above = max(line, -line), line < 0
 	}
 	if len(active.examples) > 1 && m.certainty != required && active.examples[0].uri == w.file.URI && active.examples[1].uri == w.file.URI {
-		where.skipped = active.examples[1].offset < w.base+at && w.base+w.lineEnd(at) < active.examples[0].offset
+		where.skipped = active.examples[1].offset < w.Base+at && w.Base+w.LineEnd(at) < active.examples[0].offset
 	}
 	if len(s.refused) > 0 {
 		here := c.offer()
@@ -128,15 +129,15 @@ func (s *search) evaluate(active *activeRule, w *window, at int, where searchPos
 // isDone reports whether a match would change a line that the user has just edited, or revert such an edit.
 func (s *search) isDone(c candidate) bool {
 	w, edit := c.window, c.edit
-	line := fingerprint(w.line(edit.Start))
+	line := fingerprint(w.Line(edit.Start))
 	_, adds := c.active.rule.(addition)
 	if !adds && c.certainty == guessed && slices.Contains(c.active.stats.results, line) {
 		return true
 	}
-	result := fingerprint(w.text[w.lineStart(edit.Start):edit.Start] + edit.Text + w.text[edit.End:w.lineEnd(edit.End)])
+	result := fingerprint(w.Text[w.LineStart(edit.Start):edit.Start] + edit.Text + w.Text[edit.End:w.LineEnd(edit.End)])
 	for _, active := range s.rules {
 		for _, e := range active.examples {
-			settled := e.uri == w.file.URI && e.written.holds(w.base+edit.Start) && active.age <= c.active.age
+			settled := e.uri == w.file.URI && e.written.holds(w.Base+edit.Start) && active.age <= c.active.age
 			if settled && (c.certainty == guessed || active == c.active && e.coverage < 1 && !e.breaking) ||
 				c.certainty != required && e.result == line && e.source == result {
 				return true
@@ -147,16 +148,16 @@ func (s *search) isDone(c candidate) bool {
 }
 
 func (s *search) undoes(c candidate) bool {
-	return s.History.Undoes(c.window.file, c.edit.Moved(c.window.base))
+	return s.History.Undoes(c.window.file, c.edit.Moved(c.window.Base))
 }
 
 func (c candidate) offer() offer {
 	w, edit := c.window, c.edit
-	start, end := w.lineStart(edit.Start), w.lineEnd(edit.End)
+	start, end := w.LineStart(edit.Start), w.LineEnd(edit.End)
 	left, right := w.context(span{start, end})
 	removed, added := w.minimalChange(edit)
 	return offer{
-		path: w.file.Path, line: w.base + start, context: fingerprint(left + "\x00" + w.text[start:end] + right),
+		path: w.file.Path, line: w.Base + start, context: fingerprint(left + "\x00" + w.Text[start:end] + right),
 		change: fingerprint(removed + "\x00" + added),
 		rule:   fingerprint(c.active.key), examples: c.active.stats.count,
 	}

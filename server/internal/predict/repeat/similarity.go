@@ -1,6 +1,10 @@
 package repeat
 
-import "strings"
+import (
+	"strings"
+
+	"snek/server/internal/syntax"
+)
 
 const (
 	// maxWordWeight is the length beyond which a longer word counts no more.
@@ -13,21 +17,21 @@ const (
 
 // similarity is 1 for equal lines and 0 for lines with nothing in common. It is a longest common subsequence in which
 // long words count most, and a word in the place of another counts half.
-func similarity(a, b []token) float64 {
+func similarity(a, b []syntax.Token) float64 {
 	a, b = a[:min(len(a), maxComparedTokens)], b[:min(len(b), maxComparedTokens)]
-	weight := func(t token) int { return 1 + min(len(t.text), maxWordWeight)/2 }
+	weight := func(t syntax.Token) int { return 1 + min(len(t.Text), maxWordWeight)/2 }
 	var row [maxComparedTokens + 1]int
 	var words [maxComparedTokens]bool
 	total := 0
 	for j, y := range b {
-		total, words[j] = total+weight(y), isWord(y.text)
+		total, words[j] = total+weight(y), syntax.IsWord(y.Text)
 	}
 	for _, x := range a {
-		diagonal, word := 0, isWord(x.text)
+		diagonal, word := 0, syntax.IsWord(x.Text)
 		total += weight(x)
 		for j, y := range b {
 			best := max(row[j], row[j+1])
-			if x.text[0] == y.text[0] && x.text == y.text {
+			if x.Text[0] == y.Text[0] && x.Text == y.Text {
 				best = max(best, diagonal+2*weight(x))
 			} else if word && words[j] {
 				best = max(best, diagonal+min(weight(x), weight(y)))
@@ -43,18 +47,18 @@ func similarity(a, b []token) float64 {
 
 // areSimilarLines reports whether two lines open as many brackets, and are either very similar or fairly similar with
 // the same first token.
-func areSimilarLines(a, b []token) bool {
+func areSimilarLines(a, b []syntax.Token) bool {
 	if len(a) == 0 || len(b) == 0 || nesting(a) != nesting(b) {
 		return len(a)+len(b) == 0
 	}
 	like := similarity(a, b)
-	return like >= 0.75 || like >= 0.4 && a[0].text == b[0].text
+	return like >= 0.75 || like >= 0.4 && a[0].Text == b[0].Text
 }
 
 // nesting returns how many brackets a line leaves open.
-func nesting(line []token) (depth int) {
+func nesting(line []syntax.Token) (depth int) {
 	for _, t := range line {
-		switch t.text {
+		switch t.Text {
 		case "(", "[", "{":
 			depth++
 		case ")", "]", "}":
@@ -65,9 +69,9 @@ func nesting(line []token) (depth int) {
 }
 
 // sharedAfter counts the tokens that start both texts, and sharedBefore those that end both.
-func sharedAfter(a, b string) float64 { return shared(a, b, firstToken, strings.TrimLeft) }
+func sharedAfter(a, b string) float64 { return shared(a, b, syntax.FirstToken, strings.TrimLeft) }
 
-func sharedBefore(a, b string) float64 { return shared(a, b, lastToken, strings.TrimRight) }
+func sharedBefore(a, b string) float64 { return shared(a, b, syntax.LastToken, strings.TrimRight) }
 
 func shared(a, b string, take func(string) (string, string), trim func(s, cutset string) string) float64 {
 	var x, y string

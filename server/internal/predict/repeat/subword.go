@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"snek/server/internal/syntax"
 	"snek/server/internal/text"
 )
 
@@ -28,7 +29,7 @@ func (h hunk) subwordExamples(r rename, e *example) (found []*example) {
 	add := func(whole bool) {
 		if len(old) > 0 && len(parts) > 0 && !slices.EqualFunc(old, parts, strings.EqualFold) {
 			copied := *e
-			copied.rule = subwordRename{old, parts, r.old, whole, r.role == local || r.role == argument}
+			copied.rule = subwordRename{old, parts, r.old, whole, r.role == syntax.Local || r.role == syntax.Argument}
 			copied.key = copied.rule.key()
 			found = append(found, &copied)
 		}
@@ -48,11 +49,11 @@ func (h hunk) subwordExamples(r rename, e *example) (found []*example) {
 }
 
 // subwords cuts a name at underscores and changes of case: parseHTTP_url has three.
-func subwords(name string) (parts []token) {
+func subwords(name string) (parts []syntax.Token) {
 	start, previous := 0, '_'
 	cut := func(end int) {
 		if end > start {
-			parts = append(parts, token{name[start:end], start})
+			parts = append(parts, syntax.Token{Text: name[start:end], At: start})
 		}
 		start = end
 	}
@@ -83,16 +84,16 @@ func (r subwordRename) needles(active *activeRule, file text.File) []string {
 }
 
 func (r subwordRename) match(active *activeRule, w *window, at int) (match, bool) {
-	seen := span{wordStart(w.text, at), wordEnd(w.text, at)}
+	seen := span{syntax.WordStart(w.Text, at), syntax.WordEnd(w.Text, at)}
 	word := w.slice(seen)
 	parts := subwords(word)
-	first := slices.IndexFunc(parts, func(part token) bool { return seen.start+part.at == at })
+	first := slices.IndexFunc(parts, func(part syntax.Token) bool { return seen.Start+part.At == at })
 	if first < 0 || first+len(r.old) > len(parts) || !slices.EqualFunc(texts(parts[first:first+len(r.old)]), r.old, strings.EqualFold) {
 		return match{}, false
 	}
 	inside := len(parts) > len(r.old)
 	name, done := r.replaceSubwords(word, parts[first:first+len(r.old)]), strings.ToLower(strings.Join(r.parts, ""))
-	if word == active.stats.first.(subwordRename).spelling || inside && !active.stats.generalized || w.lexicalContext(at) == inString ||
+	if word == active.stats.first.(subwordRename).spelling || inside && !active.stats.generalized || w.KindAt(at) == syntax.String ||
 		strings.Contains(strings.ToLower(strings.Join(texts(parts), "")), done) && len(done) > len(strings.Join(r.old, "")) {
 		return match{}, false
 	}
@@ -101,7 +102,7 @@ func (r subwordRename) match(active *activeRule, w *window, at int) (match, bool
 		m.certainty = likely
 	}
 	// A local of another function is a different variable, unless the user has made this rename in several scopes.
-	if b := w.bind(seen.start, word, name); b.role == local && active.covering(w, at) == nil && !active.stats.generalized {
+	if b := w.Bind(seen.Start, name); b.Role == syntax.Local && active.covering(w, at) == nil && !active.stats.generalized {
 		return m, false
 	}
 	return m, true
@@ -109,29 +110,29 @@ func (r subwordRename) match(active *activeRule, w *window, at int) (match, bool
 
 // startsLikeExamples reports whether a name has the same first subword as the examples. Any name passes if the
 // examples differ in that.
-func (r subwordRename) startsLikeExamples(active *activeRule, parts []token) bool {
-	start := subwords(r.spelling)[0].text
-	return strings.EqualFold(parts[0].text, start) || slices.ContainsFunc(active.examples, func(e locatedExample) bool {
-		return !strings.EqualFold(subwords(e.rule.(subwordRename).spelling)[0].text, start)
+func (r subwordRename) startsLikeExamples(active *activeRule, parts []syntax.Token) bool {
+	start := subwords(r.spelling)[0].Text
+	return strings.EqualFold(parts[0].Text, start) || slices.ContainsFunc(active.examples, func(e locatedExample) bool {
+		return !strings.EqualFold(subwords(e.rule.(subwordRename).spelling)[0].Text, start)
 	})
 }
 
 // replaceSubwords puts the new subwords in place of old, in the word's case style.
-func (r subwordRename) replaceSubwords(word string, old []token) string {
-	start, end := old[0].at, old[len(old)-1].end()
+func (r subwordRename) replaceSubwords(word string, old []syntax.Token) string {
+	start, end := old[0].At, old[len(old)-1].End()
 	upperCase := word == strings.ToUpper(word)
 	snake := upperCase || strings.Contains(strings.Trim(word, "_"), "_")
 	var out strings.Builder
 	for i, part := range r.parts {
-		model := old[min(i, len(old)-1)].text
-		kept := slices.IndexFunc(old, func(t token) bool { return strings.EqualFold(t.text, part) })
+		model := old[min(i, len(old)-1)].Text
+		kept := slices.IndexFunc(old, func(t syntax.Token) bool { return strings.EqualFold(t.Text, part) })
 		switch {
 		case upperCase:
 			part = strings.ToUpper(part)
 		case model == strings.ToLower(model) && (snake || i == 0):
 			part = strings.ToLower(part)
 		case kept >= 0:
-			part = capitalized(old[kept].text)
+			part = capitalized(old[kept].Text)
 		case r.spelling == strings.ToUpper(r.spelling):
 			part = capitalized(strings.ToLower(part))
 		default:

@@ -3,6 +3,8 @@ package repeat
 import (
 	"slices"
 	"strings"
+
+	"snek/server/internal/syntax"
 )
 
 // A piece is literal text, or a hole that stands for text that varies from place to place.
@@ -30,11 +32,12 @@ type template struct {
 }
 
 // cut adds old to the pattern. Text that is also in updated becomes a hole, if the hole's kind is from or a wider one.
-func (t *template) cut(old, updated string, from holeKind) {
-	for at := skipSpace(old, 0); at < len(old); at = skipSpace(old, at) {
-		kind, end := t.holeAt(old, at, updated, from)
+func (t *template) cut(source *syntax.Source, updated string, from holeKind) {
+	old := source.Text
+	for at := syntax.SkipSpace(old, 0); at < len(old); at = syntax.SkipSpace(old, at) {
+		kind, end := t.holeAt(source, at, updated, from)
 		if kind == noHole {
-			end = at + len(tokenize(old[at:min(len(old), max(wordEnd(old, at), at+4))], 0)[0].text)
+			end = at + len(syntax.Tokenize(old[at:min(len(old), max(syntax.WordEnd(old, at), at+4))], 0)[0].Text)
 			t.pattern = append(t.pattern, piece{literal: strings.Clone(old[at:end])})
 		} else {
 			id := slices.Index(t.fills, old[at:end])
@@ -47,22 +50,23 @@ func (t *template) cut(old, updated string, from holeKind) {
 	}
 }
 
-func (t *template) holeAt(old string, at int, updated string, from holeKind) (holeKind, int) {
+func (t *template) holeAt(source *syntax.Source, at int, updated string, from holeKind) (holeKind, int) {
+	old := source.Text
 	if from == noHole {
 		return noHole, at
 	}
-	kept := func(end int) bool { return end > at && indexWord(updated, old[at:end], 0) >= 0 }
-	previous, _ := lastToken(old[:skipSpaceBack(old, at)])
-	if open := opening(old, at); open >= 0 && closing(old, open) >= 0 && (previous == "," || skipSpace(old, open+1) == at) {
-		if ends := holeEnds(old, at, listHole); previous != "," && len(ends) > 0 && kept(ends[len(ends)-1]) {
+	kept := func(end int) bool { return end > at && syntax.IndexWord(updated, old[at:end], 0) >= 0 }
+	previous, _ := syntax.LastToken(old[:syntax.SkipSpaceBack(old, at)])
+	if open := source.Opening(at); open >= 0 && source.Closing(open) >= 0 && (previous == "," || syntax.SkipSpace(old, open+1) == at) {
+		if ends := holeEnds(source, at, listHole); previous != "," && len(ends) > 0 && kept(ends[len(ends)-1]) {
 			return listHole, ends[len(ends)-1]
 		}
-		if ends := holeEnds(old, at, itemHole); len(ends) > 0 && kept(ends[len(ends)-1]) {
+		if ends := holeEnds(source, at, itemHole); len(ends) > 0 && kept(ends[len(ends)-1]) {
 			return itemHole, ends[len(ends)-1]
 		}
 	}
-	if from == operandHole && previous != "." && !reserved[old[at:wordEnd(old, at)]] {
-		for _, end := range slices.Backward(operandEnds(old, at)) {
+	if from == operandHole && previous != "." && !anyLanguage.IsKeyword(source.WordAt(at)) {
+		for _, end := range slices.Backward(operandEnds(source, at)) {
 			if kept(end) {
 				return operandHole, end
 			}
@@ -72,15 +76,35 @@ func (t *template) holeAt(old string, at int, updated string, from holeKind) (ho
 }
 
 // holeEnds returns where a hole that starts at an offset could end, shortest first.
-func holeEnds(s string, at int, kind holeKind) (ends []int) {
+func holeEnds(s *syntax.Source, at int, kind holeKind) (ends []int) {
 	if kind == operandHole {
 		return operandEnds(s, at)
 	}
-	for limit := min(len(s), at+maxLineBytes); at < limit && (kind == listHole || s[at] != ','); at = skipSpace(s, at) {
-		if at = unitEnd(s, at); at < 0 {
+	for limit := min(len(s.Code), at+syntax.MaxLineBytes); at < limit && (kind == listHole || s.Code[at] != ','); at = syntax.SkipSpace(s.Code, at) {
+		if at = s.UnitEnd(at); at < 0 {
 			break
 		}
 		ends = append(ends, at)
+	}
+	return ends
+}
+
+// operandEnds returns where an operand such as a.b(c)[d] that starts at an offset could end, shortest first.
+func operandEnds(source *syntax.Source, at int) (ends []int) {
+	s := source.Code
+	if at >= len(s) || !syntax.IsWord(s[at:]) && s[at] != '"' || syntax.IsStatementWord(source.WordAt(at)) {
+		return nil
+	}
+	for at = source.UnitEnd(at); at >= 0; at = source.UnitEnd(at) {
+		ends = append(ends, at)
+		for _, access := range []string{".", "->", "::"} {
+			if strings.HasPrefix(s[at:], access) && syntax.IsWord(s[at+len(access):]) {
+				at += len(access)
+			}
+		}
+		if at == len(s) || at == ends[len(ends)-1] && s[at] != '(' && s[at] != '[' {
+			break
+		}
 	}
 	return ends
 }
@@ -91,7 +115,7 @@ func (t *template) fill(updated string) {
 	for at := 0; at < len(updated); at++ {
 		longest := -1
 		for id, fill := range t.fills {
-			if strings.HasPrefix(updated[at:], fill) && isWholeToken(updated, at, fill) && (longest < 0 || len(fill) > len(t.fills[longest])) {
+			if strings.HasPrefix(updated[at:], fill) && syntax.IsWholeToken(updated, at, fill) && (longest < 0 || len(fill) > len(t.fills[longest])) {
 				longest = id
 			}
 		}
@@ -109,7 +133,7 @@ const maxMatchSteps = 2048
 
 // A patternMatcher is one attempt to match a pattern.
 type patternMatcher struct {
-	text  string
+	*syntax.Source
 	fills []string
 	// stepCount counts towards maxMatchSteps.
 	stepCount int
@@ -123,19 +147,19 @@ func (f *patternMatcher) end(pattern []piece, at int) int {
 	if f.stepCount++; f.stepCount > maxMatchSteps {
 		return -1
 	}
-	at = skipSpace(f.text, at)
+	at = syntax.SkipSpace(f.Text, at)
 	next, literal := pattern[0], pattern[0].literal
 	if next.hole != noHole {
 		literal = f.fills[next.id]
 	}
 	if literal != "" {
-		if !strings.HasPrefix(f.text[at:], literal) || !isWholeToken(f.text, at, literal) {
+		if !strings.HasPrefix(f.Text[at:], literal) || !syntax.IsWholeToken(f.Text, at, literal) {
 			return -1
 		}
 		return f.end(pattern[1:], at+len(literal))
 	}
-	for _, end := range slices.Backward(holeEnds(f.text, at, next.hole)) {
-		f.fills[next.id] = f.text[at:end]
+	for _, end := range slices.Backward(holeEnds(f.Source, at, next.hole)) {
+		f.fills[next.id] = f.Text[at:end]
 		if end = f.end(pattern[1:], end); end >= 0 {
 			return end
 		}
