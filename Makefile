@@ -1,4 +1,4 @@
-.PHONY: build test test-models lint demo picture bench fit install dist soak
+.PHONY: build test test-models test-vscode lint demo picture bench fit install dist soak
 
 # Writes bin/snek and bin/snek-shim.
 build:
@@ -11,6 +11,11 @@ test:
 # Tests the providers against a real llama-server and Ollama, or says why it cannot.
 test-models:
 	@scripts/test-models.sh
+
+# Lints and type-checks the VS Code extension, and tests its .vsix in code-server through Chromium.
+test-vscode:
+	@scripts/vscode.sh lint
+	@scripts/vscode.sh test $(ARGS)
 
 lint:
 	@scripts/lint.sh
@@ -35,7 +40,7 @@ fit:
 install: build
 	@scripts/install.sh
 
-# Writes an archive for each of TARGETS (default: Linux and macOS, amd64 and arm64) to dist/.
+# Writes an archive and a .vsix for each of TARGETS (default: Linux and macOS, amd64 and arm64) to dist/.
 dist:
 	@scripts/dist.sh
 

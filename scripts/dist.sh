@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
-# Writes dist/snek_VERSION_OS_ARCH.tar.gz for each of $TARGETS, and their checksums.
+# Writes snek_VERSION_OS_ARCH.tar.gz and .vsix for each of $TARGETS, and their checksums, to $DIST.
+# $FORMATS picks one of the two.
 set -euo pipefail
 source "$(dirname "$0")/toolchain.sh"
 source scripts/programs.sh
+source scripts/vsix.sh
 need_go
 
 supported="linux/amd64 linux/arm64 darwin/amd64 darwin/arm64"
@@ -12,6 +14,14 @@ for target in "${targets[@]}"; do
 done
 version=${VERSION:-$(snek_version)}
 [[ $version =~ ^[A-Za-z0-9._+-]+$ ]] || die "the version \"$version\" cannot be in a file's name: set VERSION, such as 1.2.0"
+read -r -a formats <<<"${FORMATS:-tar.gz vsix}"
+for format in "${formats[@]}"; do
+  case $format in
+  tar.gz) ;;
+  vsix) need_node ;;
+  *) die "unknown format $format: FORMATS takes tar.gz, vsix or both" ;;
+  esac
+done
 
 # The archives name nobody's folders or account.
 GOFLAGS="-trimpath $(go env GOFLAGS)"
@@ -21,24 +31,37 @@ case $(tar --version) in
 *) owner=(--uid 0 --gid 0 --numeric-owner --no-xattrs) ;;
 esac
 
-mkdir -p dist
-staging=$(mktemp -d "$PWD/dist/.staging.XXXXXX")
+# pack_archive FOLDER FILE adds the plugin and the docs to the programs in FOLDER/bin, and packs it.
+pack_archive() {
+  mkdir "$1/doc"
+  cp -R lua docs LICENSE scripts/install.sh "$1"
+  [ ! -e README.md ] || cp README.md "$1"
+  cp doc/*.txt "$1/doc"
+  chmod -R u=rwX,go=rX "$1"
+  tar -C "${1%/*}" "${owner[@]}" -czf "$2" "${1##*/}"
+}
+
+dist=${DIST:-dist}
+mkdir -p "$dist"
+staging=$(mktemp -d "$(cd "$dist" && pwd)/.staging.XXXXXX")
 trap 'rm -rf "$staging"' EXIT
 for target in "${targets[@]}"; do
   name="snek_${version}_${target/\//_}"
   folder="$staging/$name"
-  mkdir -p "$folder/bin" "$folder/doc"
+  mkdir -p "$folder/bin"
   GOOS=${target%/*} GOARCH=${target#*/} compile "$folder/bin" "$version"
-  cp -R lua docs LICENSE scripts/install.sh "$folder"
-  [ ! -e README.md ] || cp README.md "$folder"
-  cp doc/*.txt "$folder/doc"
-  chmod -R u=rwX,go=rX "$folder"
-  tar -C "$staging" "${owner[@]}" -czf "$folder.tar.gz" "$name"
-  mv -f "$folder.tar.gz" dist
-  echo "wrote dist/$name.tar.gz"
+  for format in "${formats[@]}"; do
+    case $format in
+    tar.gz) pack_archive "$folder" "$folder.$format" ;;
+    vsix) pack_vsix "$folder/bin" "$target" "$version" "$folder.$format" ;;
+    esac
+    mv -f "$folder.$format" "$dist"
+    echo "wrote $dist/$name.$format"
+  done
 done
 
 checksum=(sha256sum)
 command -v sha256sum >/dev/null || checksum=(shasum -a 256)
-(cd dist && "${checksum[@]}" "snek_${version}"_*.tar.gz >"snek_${version}_checksums.txt")
-echo "wrote dist/snek_${version}_checksums.txt"
+shopt -s nullglob
+(cd "$dist" && "${checksum[@]}" "snek_${version}"_*.{tar.gz,vsix} >"snek_${version}_checksums.txt")
+echo "wrote $dist/snek_${version}_checksums.txt"

@@ -43,7 +43,7 @@ func testInstallAndDist(t *testing.T, source string) {
 	})
 
 	name := fmt.Sprintf("snek_1.2.3_%s_%s", runtime.GOOS, runtime.GOARCH)
-	builder.sh(source, `make dist VERSION=1.2.3 TARGETS="$1"`, runtime.GOOS+"/"+runtime.GOARCH)
+	builder.sh(source, `make dist FORMATS=tar.gz VERSION=1.2.3 TARGETS="$1"`, runtime.GOOS+"/"+runtime.GOARCH)
 	check := "if command -v sha256sum; then sha256sum -c $1; else shasum -a 256 -c $1; fi"
 	wantText(t, builder.sh(filepath.Join(source, "dist"), check, "snek_1.2.3_checksums.txt"), name+".tar.gz: OK")
 	unpack := func(t *testing.T) *machine {

@@ -116,7 +116,7 @@ func (m *machine) publish(dir string) {
 	m.t.Helper()
 	checkout, err := sandbox.Checkout()
 	harness.Check(m.t, err)
-	m.sh(checkout, `mkdir -p "$1"; cp -R .gitignore LICENSE Makefile go.mod go.sum doc docs lua scripts server shim "$1"`, dir)
+	m.sh(checkout, `mkdir -p "$1"; tar -cf - --exclude node_modules .gitignore LICENSE Makefile go.mod go.sum doc docs lua scripts server shim | tar -xf - -C "$1"`, dir)
 	m.sh(dir, "git init -q && "+commit)
 }
 

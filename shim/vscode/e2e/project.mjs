@@ -1,0 +1,44 @@
+// The sample project that the tests and the picture share.
+
+export const cart = `export interface Item {
+  name: string;
+  priceInCents: number;
+  quantity: number;
+}
+
+export function totalOf(items: Item[]): number {
+  return items.reduce((sum, item) => sum + item.priceInCents * item.quantity, 0);
+}
+
+export function describe(items: Item[]): string {
+  return \`\${items.length} items, \${totalOf(items)} cents\`;
+}
+`;
+
+export const checkout = `import { type Item, totalOf } from "./cart";
+
+export function amountDue(items: Item[], discount: number): number {
+  return totalOf(items) - discount;
+}
+`;
+
+/** Holds a function of the same name as one in cart.ts, which a rename of that must leave alone. */
+export const report = `function totalOf(values: number[]): number {
+  return values.reduce((sum, value) => sum + value, 0);
+}
+
+export const weekly = totalOf([1, 2, 3]);
+`;
+
+export const typescriptProject = {
+  "work/.snek/config.json": {},
+  "work/tsconfig.json": { compilerOptions: { strict: true, module: "preserve", lib: ["es5"], types: [] } },
+  "work/cart.ts": cart,
+  "work/checkout.ts": checkout,
+  "work/report.ts": report,
+};
+
+/** After these lines, "total = " leads the built-in predictor to the rest of the line. */
+export const repeated = ["first", "second", "third"]
+  .map((name) => `def ${name}(order):\n    total = order.price * order.quantity\n    return total\n\n\n`)
+  .join("");
