@@ -17,15 +17,20 @@ const (
 func Mask(s string) string {
 	m := masker{text: s}
 	for at := 0; at < len(s); {
-		switch class := classes[s[at]]; {
-		case class&token != 0:
+		switch {
+		case m.out != nil && m.out[at] != s[at]:
+			at++
+		case classes[s[at]]&token != 0:
 			end := span(s, at, token)
 			if end-at >= len("Basic") {
-				end = max(end, m.word(at, end))
+				m.word(at, end)
 			}
+			m.names(at, end)
+			m.login(at, end)
 			at = end
-		case class&binder != 0:
-			at = max(at+1, m.binding(at))
+		case s[at] == ':' && strings.HasPrefix(s[at:], "://"):
+			m.urlPassword(at + len("://"))
+			at++
 		default:
 			at++
 		}
@@ -39,7 +44,7 @@ func Mask(s string) string {
 // HasMask reports whether s holds part of a mask, and so must never be written to a buffer.
 func HasMask(s string) bool { return strings.Contains(s, maskSample) }
 
-// A masker's rules each return the offset up to which they hid text, or 0.
+// A masker applies the rules. Those that return an offset give the end of what they hid, or 0.
 type masker struct {
 	text string
 	out  []byte // a copy, made at the first secret
@@ -67,7 +72,6 @@ const (
 	joiner // _ and -
 	symbol // + and /, as in base64
 	dot
-	binder // = and :
 
 	letter = lower | upper
 	alnum  = letter | digit
@@ -79,7 +83,7 @@ const (
 var classes = func() (table [256]class) {
 	for kind, members := range map[class]string{
 		lower: "abcdefghijklmnopqrstuvwxyz", upper: "ABCDEFGHIJKLMNOPQRSTUVWXYZ", digit: "0123456789",
-		joiner: "_-", symbol: "+/", dot: ".", binder: "=:",
+		joiner: "_-", symbol: "+/", dot: ".",
 	} {
 		for _, b := range []byte(members) {
 			table[b] = kind
@@ -94,6 +98,34 @@ func span(s string, from int, kinds class) int {
 		from++
 	}
 	return from
+}
+
+// spanBack returns where the run of bytes of the given kinds that ends at end starts, looking no further than a name is long.
+func spanBack(s string, end int, kinds class) int {
+	for limit := max(end-maxName, 0); end > limit && classes[s[end-1]]&kinds != 0; {
+		end--
+	}
+	return end
+}
+
+// skip returns the first offset from at whose byte is not in set.
+func skip(s string, at int, set string) int {
+	for at < len(s) && strings.IndexByte(set, s[at]) >= 0 {
+		at++
+	}
+	return at
+}
+
+// isAt reports whether s has a byte of set at the offset, which may be out of range.
+func isAt(s string, at int, set string) bool {
+	return at >= 0 && at < len(s) && strings.IndexByte(set, s[at]) >= 0
+}
+
+func upTo(s, stops string) string {
+	if end := strings.IndexAny(s, stops); end >= 0 {
+		return s[:end]
+	}
+	return s
 }
 
 // hasAll reports whether s holds a byte of each kind.

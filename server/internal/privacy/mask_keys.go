@@ -32,15 +32,16 @@ var shapesByInitial = func() (table [256][]keyShape) {
 }()
 
 // word applies the rules that start from a run of token bytes.
-func (m *masker) word(start, end int) int {
+func (m *masker) word(start, end int) {
 	word := m.text[start:end]
 	switch {
 	case word == "Bearer", word == "bearer", word == "Basic":
-		return m.credential(end)
+		m.credential(end)
 	case strings.HasSuffix(word, "-----BEGIN"):
-		return m.privateKey(end)
+		m.privateKey(end)
 	case isKeyLine(word):
-		return m.hide(start, end)
+		m.hide(start, end)
+		return
 	}
 	hidden := 0
 	for at := start; at < end; at = max(span(m.text, at, alnum), at+1, hidden) {
@@ -49,7 +50,6 @@ func (m *masker) word(start, end int) int {
 			hidden = max(hidden, m.key(at+1))
 		}
 	}
-	return hidden
 }
 
 // isKeyLine recognises a full line of a key block whose header is out of sight.
@@ -94,23 +94,31 @@ func longestRun(s string) int {
 }
 
 // credential hides what follows the scheme in an Authorization header.
-func (m *masker) credential(at int) int {
+func (m *masker) credential(at int) {
 	if !strings.HasPrefix(m.text[at:], " ") {
-		return 0
+		return
 	}
 	end := span(m.text, at+1, token|dot)
 	if value := m.text[at+1 : end]; len(value) >= 12 && (hasLetterAndDigit(value) || strings.HasPrefix(m.text[end:], "=")) {
-		return m.hide(at+1, end)
+		m.hide(at+1, end)
 	}
-	return 0
+}
+
+// urlPassword hides the password in the user:password@host that starts at the given offset.
+func (m *masker) urlPassword(start int) {
+	authority := upTo(m.text[start:], "/ \t\r\n\"'`")
+	colon, at := strings.IndexByte(authority, ':'), strings.LastIndexByte(authority, '@')
+	if colon >= 0 && at-colon > len(maskSample) && !isPlaceholder(authority[colon+1:at]) {
+		m.hide(start+colon+1, start+at)
+	}
 }
 
 // privateKey hides the lines after a "-----BEGIN" that ends at the given
 // offset, whether they stand bare, in comments or in string literals.
-func (m *masker) privateKey(at int) int {
+func (m *masker) privateKey(at int) {
 	label, _, closed := strings.Cut(m.text[at:min(at+48, len(m.text))], "-----")
 	if !closed || !strings.Contains(label, "PRIVATE KEY") {
-		return 0
+		return
 	}
 	hidden := 0
 	for at += len(label) + len("-----"); at < len(m.text); at++ {
@@ -130,14 +138,13 @@ func (m *masker) privateKey(at int) int {
 			start := at + strings.Index(line, data)
 			hidden = m.hide(start, start+len(data))
 		default:
-			return hidden
+			return
 		}
 		if last {
 			break
 		}
 		at += length
 	}
-	return hidden
 }
 
 func isArmourHeader(line string) bool {

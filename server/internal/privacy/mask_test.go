@@ -64,16 +64,8 @@ var maskCases = []string{
 
 func TestMask(t *testing.T) {
 	for _, marked := range maskCases {
-		var plain, want strings.Builder
-		for i, part := range strings.Split(strings.NewReplacer("·", "", "»", "«").Replace(marked), "«") {
-			plain.WriteString(part)
-			if i%2 == 1 {
-				part = strings.Repeat("~*", len(part))[:len(part)]
-			}
-			want.WriteString(part)
-		}
-		got := privacy.Mask(plain.String())
-		if got != want.String() {
+		got, want := maskForm(marked)
+		if got != want {
 			t.Errorf("\n  in %q\n got %q", marked, got)
 		}
 		if privacy.HasMask(got) != strings.Contains(marked, "«") {
@@ -83,7 +75,7 @@ func TestMask(t *testing.T) {
 }
 
 func FuzzMask(f *testing.F) {
-	for _, marked := range maskCases {
+	for _, marked := range append(readForms(f, "forms.txt"), maskCases...) {
 		f.Add(strings.NewReplacer("·", "", "«", "", "»", "").Replace(marked))
 	}
 	f.Fuzz(func(t *testing.T, s string) {
