@@ -19,6 +19,7 @@ import (
 	"snek/server/endpoint"
 	"snek/server/internal/daemon"
 	"snek/server/internal/lsp"
+	"snek/server/internal/position"
 	"snek/server/internal/syntax"
 	"snek/server/internal/text"
 )
@@ -34,7 +35,7 @@ var placePattern = regexp.MustCompile(`(?s)^(.+):(\d{1,9}):(\d{1,9})$`)
 // A place is a cursor in a file on disk. Its column counts characters.
 type place struct {
 	path, text string
-	lsp.Position
+	position.Position
 }
 
 // readPlace reads FILE:LINE:COL, which counts from 1.
@@ -61,7 +62,7 @@ func readPlace(arg string) (place, error) {
 		return place{}, fmt.Errorf("line %d of %s has no column %d: it ends at column %d", line, name, column, last)
 	}
 	path, err := filepath.Abs(name)
-	return place{path: path, text: content, Position: lsp.Position{Line: line - 1, Character: column - 1}}, err
+	return place{path: path, text: content, Position: position.Position{Line: line - 1, Character: column - 1}}, err
 }
 
 func readSource(name string) (string, error) {

@@ -16,6 +16,7 @@ func (e *Editor) resetGatherers(s *Snapshot) {
 	shared, rules := e.shared, s.rules
 	workspace := &gather.Workspace{
 		Root: shared.Root, Index: shared.Index, Session: s.session, Terminals: shared.Terminals, Log: shared.Log,
+		Definitions: e.semantic.Definitions,
 		Excludes: func(path string) bool {
 			// Until the index is listed again, it may hold a file that git has begun to ignore.
 			return rules.Excludes(path) || shared.Index.Outdated() && rules.Check(e.ctx, filepath.Join(shared.Root, path)).Excluded != ""

@@ -13,10 +13,14 @@ import (
 
 	"snek/server/internal/config"
 	"snek/server/internal/index"
+	"snek/server/internal/langserver"
 	"snek/server/internal/model"
+	"snek/server/internal/predict"
+	"snek/server/internal/predict/semantic"
 	"snek/server/internal/privacy"
 	"snek/server/internal/stats"
 	"snek/server/internal/terminal"
+	"snek/server/internal/text"
 )
 
 // Shared is what all of a workspace's editors use together.
@@ -38,6 +42,12 @@ type Events struct {
 	StatusChanged func(status Status, notice string)
 	// VerdictsChanged is called after the gate has judged documents in the background.
 	VerdictsChanged func()
+	// Servers asks the editor's language servers. With the zero Client, the calls below are never made.
+	Servers langserver.Client
+	// Informed is called when a server has said something that may change a suggestion.
+	Informed func()
+	// JumpFound gets a broken place to point to while a file has the given text.
+	JumpFound func(from text.File, jump predict.Jump)
 }
 
 // An Editor serves one connection. Its methods are safe for concurrent use.
@@ -46,6 +56,9 @@ type Editor struct {
 	shared Shared
 	events Events
 	health health
+	// semantic is the built-in next-edit predictor, and questions runs what it asks the language servers.
+	semantic  *semantic.Predictor
+	questions *langserver.Background
 	// unjudged wakes the goroutine that asks the gate.
 	unjudged chan struct{}
 
@@ -57,7 +70,7 @@ type Editor struct {
 // New returns an editor with only the built-in predictors. It lives until ctx ends.
 func New(ctx context.Context, shared Shared, events Events) *Editor {
 	e := &Editor{ctx: ctx, shared: shared, events: events, unjudged: make(chan struct{}, 1)}
-	first := &Snapshot{providers: builtinProviders(shared), rules: shared.Gate.Rules(config.Privacy{}), rejudged: make(chan struct{})}
+	first := &Snapshot{providers: e.builtinProviders(), rules: shared.Gate.Rules(config.Privacy{}), rejudged: make(chan struct{})}
 	e.resetGatherers(first)
 	e.snapshot.Store(first)
 	go e.judgeInBackground()

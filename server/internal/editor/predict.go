@@ -24,8 +24,9 @@ func (e *Editor) Predict(ctx context.Context, job engine.Job, early func(predict
 		if job.Source == engine.Model {
 			ask = e.askModel
 		}
-		if prediction, err := ask(ctx, s, job, early); !errors.Is(err, outgoing.ErrRulesChanged) {
-			return prediction, err
+		prediction, err := ask(ctx, s, job, func(part predict.Prediction) { early(e.checkWithServers(ctx, job, part)) })
+		if !errors.Is(err, outgoing.ErrRulesChanged) {
+			return e.checkWithServers(ctx, job, prediction), err
 		}
 	}
 }
@@ -35,6 +36,7 @@ func (s *Snapshot) request(job engine.Job) predict.Request {
 	req := predict.Request{
 		File: job.View.File, Cursor: job.View.Cursor, History: s.history,
 		Manual: job.Request.Manual, Alternative: job.Request.Alternative, ThisFileOnly: job.Request.Pulled,
+		Typing: job.View.Typing, Informed: job.Request.Informed,
 	}
 	if job.Assumed != nil {
 		req.History = req.History.Record(*job.Assumed)
@@ -55,6 +57,9 @@ func (e *Editor) askBuiltin(ctx context.Context, s *Snapshot, job engine.Job, ea
 	prediction, err := s.providers.builtins[job.Request.Kind].Predict(ctx, req, func(part predict.Prediction) { early(validate(req, part)) })
 	if err != nil {
 		return predict.Prediction{}, err
+	}
+	if prediction.Jump != nil && job.Purpose == engine.Suggest {
+		e.events.JumpFound(req.File, *prediction.Jump)
 	}
 	return validate(req, prediction), nil
 }

@@ -10,9 +10,12 @@ import (
 
 	"snek/server/internal/config"
 	"snek/server/internal/engine"
+	"snek/server/internal/langserver"
 	"snek/server/internal/predict"
 	"snek/server/internal/predict/ghost"
 	"snek/server/internal/predict/repeat"
+	"snek/server/internal/predict/semantic"
+	"snek/server/internal/predict/semantic/journal"
 	"snek/server/internal/privacy"
 	"snek/server/internal/provider/catalog"
 	"snek/server/internal/session"
@@ -30,9 +33,12 @@ type providerSet struct {
 	log          zerolog.Logger
 }
 
-func builtinProviders(shared Shared) providerSet {
+func (e *Editor) builtinProviders() providerSet {
+	shared := e.shared
+	e.questions = langserver.NewBackground(shared.Log.WithContext(e.ctx), e.events.Informed)
+	e.semantic = semantic.New(journal.New(shared.Root, savedFiles{e}), e.events.Servers, e.questions, repeat.New(shared.Index, shared.Root))
 	p := providerSet{log: shared.Log, endEditModel: func() {}}
-	p.builtins[engine.GhostText], p.builtins[engine.NextEdit] = ghost.New(shared.Index), repeat.New(shared.Index, shared.Root)
+	p.builtins[engine.GhostText], p.builtins[engine.NextEdit] = ghost.New(shared.Index), e.semantic
 	return p
 }
 

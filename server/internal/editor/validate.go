@@ -28,7 +28,7 @@ func validate(req predict.Request, prediction predict.Prediction) predict.Predic
 	prediction.Edits = slices.DeleteFunc(slices.Clone(prediction.Edits), func(edit text.Edit) bool {
 		return edit.IsEmpty() || privacy.HasMask(edit.Text) ||
 			strings.Contains(edit.Text+doc.Slice(edit.Start, edit.End), text.Opaque) ||
-			req.History.Undoes(prediction.File, edit)
+			!prediction.Mends && req.History.Undoes(prediction.File, edit)
 	})
 	return prediction
 }

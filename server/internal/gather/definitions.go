@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"snek/server/internal/index"
+	"snek/server/internal/langserver"
 	"snek/server/internal/prompt"
 	"snek/server/internal/syntax"
 	"snek/server/internal/text"
@@ -40,6 +41,8 @@ type definitions struct {
 	selected []Item
 	added    int
 	found    map[identifier][]Item
+	// asked holds the questions to the language servers whose answers are not yet in found. It has nil for those that are.
+	asked map[identifier]*langserver.Future[[]langserver.Location]
 }
 
 func (d *definitions) Key(q *Query) any {
@@ -56,14 +59,17 @@ func focus(q *Query) string {
 	return linesBefore(q.Doc, q.Cursor, focusBytes) + after[:len(after)-len(strings.TrimLeftFunc(after, text.IsWordRune))]
 }
 
-func (d *definitions) Collect(_ context.Context, q *Query) []Item {
+func (d *definitions) Collect(ctx context.Context, q *Query) []Item {
 	if d.search == nil || d.search.overlayKey != d.overlay.key(q) {
 		d.search, d.selected, d.found = d.overlay.newSearch(q), nil, map[identifier][]Item{}
+		d.asked = map[identifier]*langserver.Future[[]langserver.Location]{}
 		start, end := alwaysInPrompt(q)
 		d.visible = q.Anchor.Doc.Slice(start, end)
 		d.promote(identifiers(linesBefore(q.Anchor.Doc, q.Anchor.Cursor, nearbyBytes)), maxNearby)
 	}
-	d.promote(identifiers(focus(q)), maxFocus)
+	near := identifiers(focus(q))
+	d.resolve(ctx, q, near[:min(len(near), maxFocus)])
+	d.promote(near, maxFocus)
 	return d.selected
 }
 
@@ -77,16 +83,16 @@ func alwaysInPrompt(q *Query) (start, end int) {
 }
 
 // promote moves the definitions of the first count names to the front.
-func (d *definitions) promote(names []identifier, count int) {
+func (d *definitions) promote(names []mention, count int) {
 	var front []Item
 	for _, m := range names[:min(len(names), count)] {
-		items, known := d.found[m]
+		items, known := d.found[m.identifier]
 		if !known {
-			items = d.lookUp(m)
+			items = d.lookUp(m.identifier)
 			if len(d.found) > maxCandidates {
 				clear(d.found)
 			}
-			d.found[m] = items
+			d.found[m.identifier] = items
 		}
 		front = append(front, items...)
 	}
@@ -114,8 +120,7 @@ type candidate struct {
 
 // lookUp returns a name's likeliest definition, and for a call a second one that is as likely.
 func (d *definitions) lookUp(m identifier) (items []Item) {
-	// Lower-case words that stand alone are mostly locals, keywords, prose or half-typed names.
-	if !m.called && !m.typing && m.qualifier == "" && m.name == strings.ToLower(m.name) && !strings.Contains(m.name, "_") {
+	if m.isPlainWord() {
 		return nil
 	}
 	var candidates []candidate
@@ -135,13 +140,18 @@ func (d *definitions) lookUp(m identifier) (items []Item) {
 		if d.overlay.Excludes(c.Path) {
 			continue
 		}
-		start := lineStart(c.Text, c.Offset)
-		if c.Path == d.search.anchor.Path && strings.Contains(d.visible, c.Text[start:lineEnd(c.Text, start)]) {
+		if d.isVisible(c.Place) {
 			break
 		}
 		items, best = append(items, definitionAt(c.Place)), c.score
 	}
 	return items
+}
+
+// isVisible reports whether the prompt holds a definition's line anyway.
+func (d *definitions) isVisible(place index.Place) bool {
+	start := lineStart(place.Text, place.Offset)
+	return place.Path == d.search.anchor.Path && strings.Contains(d.visible, place.Text[start:lineEnd(place.Text, start)])
 }
 
 // score is higher for a definition that the name more likely means.

@@ -15,8 +15,19 @@ type identifier struct {
 	called, typing bool
 }
 
+// isPlainWord reports whether it is a lower-case word that stands alone. Those are mostly locals, keywords, prose or half-typed names.
+func (m identifier) isPlainWord() bool {
+	return !m.called && !m.typing && m.qualifier == "" && m.name == strings.ToLower(m.name) && !strings.Contains(m.name, "_")
+}
+
+// A mention is an identifier at an offset.
+type mention struct {
+	identifier
+	offset int
+}
+
 // identifiers returns the identifiers in s, the last first.
-func identifiers(s string) (found []identifier) {
+func identifiers(s string) (found []mention) {
 	isOther := func(r rune) bool { return !text.IsWordRune(r) }
 	for whole := s; ; {
 		s = strings.TrimRightFunc(s, isOther)
@@ -30,7 +41,7 @@ func identifiers(s string) (found []identifier) {
 			m.qualifier = owner[len(strings.TrimRightFunc(owner, text.IsWordRune)):]
 		}
 		if s = before; len(m.name) > 1 && m.name[0] > '9' {
-			found = append(found, m)
+			found = append(found, mention{m, len(before)})
 		}
 	}
 }

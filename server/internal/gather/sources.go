@@ -7,8 +7,10 @@ import (
 	"github.com/rs/zerolog"
 
 	"snek/server/internal/index"
+	"snek/server/internal/langserver"
 	"snek/server/internal/session"
 	"snek/server/internal/terminal"
+	"snek/server/internal/text"
 )
 
 // A Workspace is what sources draw on, as one editor may see it.
@@ -20,7 +22,9 @@ type Workspace struct {
 	Terminals *terminal.Registry
 	// Excludes reports whether a path relative to Root is excluded, without reading the disk. When its answers change, make a new Gatherer.
 	Excludes func(path string) bool
-	Log      zerolog.Logger
+	// Definitions, if set, starts asking the language servers where the name at an offset is declared. It may return nil.
+	Definitions func(file text.File, offset int) *langserver.Future[[]langserver.Location]
+	Log         zerolog.Logger
 }
 
 const (

@@ -9,15 +9,15 @@ import (
 	"github.com/rs/zerolog"
 )
 
-// patience is how long a suggestion that nobody asked for may be held back for an answer.
-const patience = 400 * time.Millisecond
+// Patience is the longest that a suggestion which nobody asked for is held back for an answer. A server that takes longer is slow.
+const Patience = 400 * time.Millisecond
 
 // Background runs an editor's questions off the path of its keys.
 type Background struct {
 	ctx     context.Context
 	news    func()
 	running atomic.Int32
-	// slow is set from a task that outlasted patience until one that did not.
+	// slow is set from a task that outlasted Patience until one that did not.
 	slow atomic.Bool
 }
 
@@ -71,12 +71,12 @@ func (t *Task) Wait(ctx context.Context) bool {
 	}
 }
 
-// WaitBriefly is Wait for the first moments of a task. While the servers are slow, it does not wait at all.
-func (t *Task) WaitBriefly(ctx context.Context) bool {
+// WaitBriefly is Wait until a task is as old as limit. While the servers are slow, it does not wait at all.
+func (t *Task) WaitBriefly(ctx context.Context, limit time.Duration) bool {
 	if t.background.slow.Load() {
 		return false
 	}
-	ctx, cancel := context.WithDeadline(ctx, t.began.Add(patience))
+	ctx, cancel := context.WithDeadline(ctx, t.began.Add(limit))
 	defer cancel()
 	return t.Wait(ctx)
 }
@@ -91,7 +91,7 @@ type Future[T any] struct {
 func Fetch[T any](b *Background, fetch func(context.Context) T) *Future[T] {
 	future := &Future[T]{}
 	future.task = b.Go(func(ctx context.Context) {
-		late := time.AfterFunc(patience, func() { b.slow.Store(true) })
+		late := time.AfterFunc(Patience, func() { b.slow.Store(true) })
 		future.value = fetch(ctx)
 		if late.Stop() {
 			b.slow.Store(false)

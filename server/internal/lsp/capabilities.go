@@ -3,12 +3,14 @@ package lsp
 import (
 	"encoding/json"
 	"slices"
+
+	"snek/server/internal/position"
 )
 
 // clientCapabilities holds what snek reads of them. A raw field counts by being present.
 type clientCapabilities struct {
 	General struct {
-		PositionEncodings []encoding `json:"positionEncodings"`
+		PositionEncodings []position.Encoding `json:"positionEncodings"`
 	} `json:"general"`
 	Workspace struct {
 		WorkspaceEdit struct {
@@ -22,21 +24,23 @@ type clientCapabilities struct {
 	Experimental struct {
 		// Push is set by an editor that draws snek/suggestion itself.
 		Push bool `json:"snekPush"`
+		// LanguageServers is set by an editor that answers snek/languageServer.
+		LanguageServers bool `json:"snekLanguageServers"`
 	} `json:"experimental"`
 }
 
 // negotiate prefers bytes, which need no conversion. UTF-16 is LSP's default,
 // and what some of Neovim's next-edit plugins use whatever was agreed.
-func negotiate(client string, offered []encoding) encoding {
-	if client == "Neovim" && slices.Contains(offered, utf16Units) {
-		return utf16Units
+func negotiate(client string, offered []position.Encoding) position.Encoding {
+	if client == "Neovim" && slices.Contains(offered, position.UTF16) {
+		return position.UTF16
 	}
-	for _, known := range []encoding{utf8Units, utf16Units, utf32Units} {
+	for _, known := range []position.Encoding{position.UTF8, position.UTF16, position.UTF32} {
 		if slices.Contains(offered, known) {
 			return known
 		}
 	}
-	return utf16Units
+	return position.UTF16
 }
 
 func (c *client) drawsGhostText() bool {

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"snek/server/internal/engine"
+	"snek/server/internal/position"
 	"snek/server/internal/text"
 )
 
@@ -19,8 +20,8 @@ type didChangeParams struct {
 	TextDocument documentID `json:"textDocument"`
 	Changes      []struct {
 		// Range is nil when Text is the whole document.
-		Range *Range `json:"range"`
-		Text  string `json:"text"`
+		Range *position.Range `json:"range"`
+		Text  string          `json:"text"`
 	} `json:"contentChanges"`
 	// View is where the changes left the user, from an editor that says so.
 	View *viewParams `json:"view"`
@@ -38,8 +39,7 @@ func (c *client) didChange(params didChangeParams) (any, error) {
 	for _, change := range params.Changes {
 		edit := text.Edit{End: doc.Doc.Len(), Text: c.files[doc.URI].incoming(change.Text, change.Range == nil || doc.Doc.Lines() == 1)}
 		if change.Range != nil {
-			start, end := c.encoding.offset(doc.Doc, change.Range.Start), c.encoding.offset(doc.Doc, change.Range.End)
-			edit.Start, edit.End = min(start, end), max(start, end)
+			edit.Start, edit.End = c.encoding.Offsets(doc.Doc, *change.Range)
 		}
 		if doc.Doc.Len()+edit.Growth() > maxDocument {
 			c.close(doc.URI)

@@ -6,6 +6,7 @@ import (
 
 	"snek/server/internal/config"
 	"snek/server/internal/editor"
+	"snek/server/internal/position"
 )
 
 // A client is the protocol's side of an initialized connection. The connection's lock guards it.
@@ -13,7 +14,7 @@ type client struct {
 	conn         *Connection
 	params       initializeParams
 	capabilities clientCapabilities
-	encoding     encoding
+	encoding     position.Encoding
 
 	settings config.LSP
 	problems []string
@@ -35,7 +36,9 @@ func newClient(conn *Connection, params initializeParams) *client {
 	c := &client{conn: conn, params: params, files: map[string]*fileState{}}
 	_ = json.Unmarshal(params.Capabilities, &c.capabilities) // What cannot be read counts as absent.
 	c.encoding = negotiate(params.ClientInfo.Name, c.capabilities.General.PositionEncodings)
-	c.editor = editor.New(conn.ctx, conn.workspace.Shared, editor.Events{StatusChanged: c.statusChanged, VerdictsChanged: c.verdictsChanged})
+	c.editor = editor.New(conn.ctx, conn.workspace.Shared, editor.Events{
+		StatusChanged: c.statusChanged, VerdictsChanged: c.verdictsChanged, Servers: c.servers(), Informed: c.informed, JumpFound: c.offerJump,
+	})
 	c.delivery = delivery{ctx: conn.ctx, host: c.editor, show: [channels]showFunc{pushed: c.show, hinted: c.hintPublisher()}}
 	c.configure(conn.workspace.Configuration(conn.env, params.Options))
 	return c
@@ -107,7 +110,7 @@ func (c *client) warn(message string) {
 func (c *client) status() EditorStatus {
 	status := EditorStatus{
 		Name: c.params.ClientInfo.Name, Files: len(c.files), State: c.delivery.phase().String(),
-		Pending: c.delivery.pending(), Status: c.editor.Status(), Problems: c.problems,
+		Pending: c.delivery.pending() + c.editor.PendingQuestions(), Status: c.editor.Status(), Problems: c.problems,
 	}
 	snapshot := c.editor.Snapshot()
 	for doc := range snapshot.Documents() {

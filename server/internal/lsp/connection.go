@@ -107,7 +107,7 @@ type EditorStatus struct {
 	Name  string `json:"name"`
 	Files int    `json:"files"`
 	State string `json:"state"`
-	// Pending counts the predictions that are delayed or running, and the files that wait for the privacy gate.
+	// Pending counts the predictions that are delayed or running, the questions to language servers, and the files that wait for the privacy gate.
 	Pending int `json:"pending"`
 	editor.Status
 	// Problems are the faults in its settings.

@@ -6,6 +6,8 @@ import (
 	"snek/server/internal/editor"
 	"snek/server/internal/engine"
 	"snek/server/internal/gather"
+	"snek/server/internal/langserver"
+	"snek/server/internal/position"
 )
 
 // maxNotes bounds each list in snek/diagnostics and snek/scope.
@@ -20,12 +22,27 @@ func (c *client) current(id documentID) (document, bool) {
 }
 
 func (c *client) diagnosed(params struct {
-	TextDocument documentID          `json:"textDocument"`
-	Diagnostics  []gather.Diagnostic `json:"diagnostics"`
+	TextDocument documentID `json:"textDocument"`
+	Diagnostics  []struct {
+		gather.Diagnostic
+		// Range is nil from an editor that gives only the line.
+		Range *position.Range `json:"range"`
+	} `json:"diagnostics"`
 },
 ) {
-	if doc, ok := c.current(params.TextDocument); ok {
-		c.editor.SetDiagnostics(doc.URI, &gather.Diagnostics{Doc: doc.Doc, List: bounded(params.Diagnostics)})
+	var lines []gather.Diagnostic
+	var ranges []langserver.Diagnostic
+	for _, d := range bounded(params.Diagnostics) {
+		if lines = append(lines, d.Diagnostic); d.Range != nil {
+			ranges = append(ranges, langserver.Diagnostic{Range: *d.Range, Severity: d.Severity, Message: d.Message})
+		}
+	}
+	doc, ok := c.current(params.TextDocument)
+	if ok {
+		c.editor.SetDiagnostics(doc.URI, &gather.Diagnostics{Doc: doc.Doc, List: lines})
+	}
+	if ok || !doc.isOpen {
+		c.editor.Semantic().Diagnosed(params.TextDocument.URI, ranges)
 	}
 }
 
@@ -46,7 +63,7 @@ func (c *client) scoped(params struct {
 // PromptParams is a snek/prompt request.
 type PromptParams struct {
 	URI string `json:"uri"`
-	Position
+	position.Position
 	// Edit asks for the next-edit prompt, and not that of ghost text.
 	Edit bool `json:"edit"`
 }
@@ -68,7 +85,7 @@ func (c *client) prompt(params PromptParams) (any, error) {
 		kind = engine.NextEdit
 	}
 	return Later(func(ctx context.Context) (any, error) {
-		p, err := c.editor.Explain(ctx, kind, doc.File, c.encoding.offset(doc.Doc, params.Position))
+		p, err := c.editor.Explain(ctx, kind, doc.File, c.encoding.Offset(doc.Doc, params.Position))
 		return PromptResult{p, p.Report()}, err
 	}), nil
 }

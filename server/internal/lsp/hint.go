@@ -5,16 +5,17 @@ import (
 	"slices"
 
 	"snek/server/internal/engine"
+	"snek/server/internal/position"
 	"snek/server/internal/text"
 )
 
 const maxHintQuote = 80
 
 type diagnostic struct {
-	Range    Range  `json:"range"`
-	Severity int    `json:"severity"`
-	Source   string `json:"source"`
-	Message  string `json:"message"`
+	Range    position.Range `json:"range"`
+	Severity int            `json:"severity"`
+	Source   string         `json:"source"`
+	Message  string         `json:"message"`
 }
 
 // describe says what the lines of a suggestion's step would become.
@@ -34,7 +35,7 @@ func describe(offer engine.Suggestion) string {
 func (c *client) hintFor(offer engine.Suggestion) diagnostic {
 	const hint = 4
 	edit := text.Combine(offer.File.Doc, offer.Step)
-	return diagnostic{Range: c.encoding.span(offer.File.Doc, edit), Severity: hint, Source: "snek", Message: describe(offer)}
+	return diagnostic{Range: c.encoding.Range(offer.File.Doc, edit.Start, edit.End), Severity: hint, Source: "snek", Message: describe(offer)}
 }
 
 // hintPublisher serves next edits to an editor that cannot ask for them: as a hint diagnostic

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"snek/server/internal/engine"
+	"snek/server/internal/position"
 	"snek/server/internal/text"
 )
 
@@ -20,8 +21,8 @@ const (
 var menuTriggers = strings.Split(" .(,=:[{<>", "")
 
 type textEdit struct {
-	Range   Range  `json:"range"`
-	NewText string `json:"newText"`
+	Range   position.Range `json:"range"`
+	NewText string         `json:"newText"`
 }
 
 type menuItem struct {
@@ -48,7 +49,7 @@ func (c *client) completion(params pullParams) (any, error) {
 	if !doc.usable {
 		return menu{Items: []menuItem{}}, nil
 	}
-	view := engine.View{File: doc.File, Cursor: c.encoding.offset(doc.Doc, params.Position), Typing: true}
+	view := engine.View{File: doc.File, Cursor: c.encoding.Offset(doc.Doc, params.Position), Typing: true}
 	// Editors call it "invoked" when they open the menu by themselves, so it never counts as manual.
 	ghosts := c.delivery.use(pulledGhosts)
 	reply, _ := ghosts.Pull(view, engine.Request{Kind: engine.GhostText})
@@ -85,7 +86,7 @@ func (c *client) menuItems(doc document, cursor int, ghost string) []menuItem {
 	item := menuItem{
 		Label: oneLine(whole, maxLabel), Detail: "snek", FilterText: firstLine, Format: 1, Mode: 1,
 		TextEdit: textEdit{
-			Range:   Range{c.encoding.position(doc.Doc, cursor-len(word)), c.encoding.position(doc.Doc, cursor)},
+			Range:   c.encoding.Range(doc.Doc, cursor-len(word), cursor),
 			NewText: doc.outgoing(whole),
 		},
 	}

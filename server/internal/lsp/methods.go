@@ -32,6 +32,9 @@ var methods = map[string]Method{
 	"snek/dismiss": notification((*client).dismiss),
 	"snek/cycle":   notification((*client).cycle),
 
+	"snek/references": notification((*client).referencesListed),
+	"snek/renameAll":  onClient((*client).renameAll),
+
 	"snek/diagnostics": notification((*client).diagnosed),
 	"snek/scope":       notification((*client).scoped),
 	"snek/prompt":      onClient((*client).prompt),

@@ -5,19 +5,20 @@ import (
 	"strings"
 
 	"snek/server/internal/engine"
+	"snek/server/internal/position"
 	"snek/server/internal/text"
 )
 
 type pullParams struct {
-	TextDocument documentID `json:"textDocument"`
-	Position     Position   `json:"position"`
+	TextDocument documentID        `json:"textDocument"`
+	Position     position.Position `json:"position"`
 	Context      struct {
 		// TriggerKind is 1 when the user asked.
 		TriggerKind int `json:"triggerKind"`
 		// Selected is the item chosen in the editor's completion menu, if any.
 		Selected *struct {
-			Range Range  `json:"range"`
-			Text  string `json:"text"`
+			Range position.Range `json:"range"`
+			Text  string         `json:"text"`
 		} `json:"selectedCompletionInfo"`
 	} `json:"context"`
 }
@@ -31,7 +32,7 @@ func (c *client) pull(kind engine.Kind, params pullParams, render func(document,
 	if !doc.usable {
 		return render(document{}, engine.Suggestion{}), nil
 	}
-	view := engine.View{File: doc.File, Cursor: c.encoding.offset(doc.Doc, params.Position), Typing: kind == engine.GhostText}
+	view := engine.View{File: doc.File, Cursor: c.encoding.Offset(doc.Doc, params.Position), Typing: kind == engine.GhostText}
 	c.editor.Move(doc.URI, view.Cursor)
 	ch := [...]channel{engine.GhostText: pulledGhosts, engine.NextEdit: pulledEdits}[kind]
 	reply, stop := c.delivery.use(ch).Pull(view, engine.Request{Kind: kind, Manual: params.Context.TriggerKind == 1})
@@ -49,7 +50,7 @@ func (c *client) pull(kind engine.Kind, params pullParams, render func(document,
 type inlineItem struct {
 	InsertText string `json:"insertText"`
 	// Range is left out of a plain insertion, which lets Neovim repeat it with a dot.
-	Range *Range `json:"range,omitempty"`
+	Range *position.Range `json:"range,omitempty"`
 }
 
 func (c *client) inlineCompletion(params pullParams) (any, error) {
@@ -61,7 +62,7 @@ func (c *client) inlineCompletion(params pullParams) (any, error) {
 			items = append(items, inlineItem{InsertText: doc.outgoing(ghost)})
 		default:
 			// An item must share the range of the menu's choice, and extend its text.
-			whole := doc.Doc.Slice(c.encoding.offset(doc.Doc, selected.Range.Start), offer.Step[0].Start) + ghost
+			whole := doc.Doc.Slice(c.encoding.Offset(doc.Doc, selected.Range.Start), offer.Step[0].Start) + ghost
 			if strings.HasPrefix(whole, selected.Text) {
 				items = append(items, inlineItem{InsertText: doc.outgoing(whole), Range: &selected.Range})
 			}
@@ -71,9 +72,9 @@ func (c *client) inlineCompletion(params pullParams) (any, error) {
 }
 
 type inlineEdit struct {
-	Text         string     `json:"text"`
-	TextDocument documentID `json:"textDocument"`
-	Range        Range      `json:"range"`
+	Text         string         `json:"text"`
+	TextDocument documentID     `json:"textDocument"`
+	Range        position.Range `json:"range"`
 }
 
 // inlineEdit gives one edit for each stage, the nearest first.
@@ -86,7 +87,7 @@ func (c *client) inlineEdit(params pullParams) (any, error) {
 			edits = append(edits, inlineEdit{
 				Text:         doc.outgoing(edit.Text),
 				TextDocument: documentID{URI: doc.URI, Version: &doc.Version},
-				Range:        c.encoding.span(doc.Doc, edit),
+				Range:        c.encoding.Range(doc.Doc, edit.Start, edit.End),
 			})
 		}
 		return map[string]any{"edits": edits}
@@ -96,7 +97,7 @@ func (c *client) inlineEdit(params pullParams) (any, error) {
 // InlineParams is a snek/inline request.
 type InlineParams struct {
 	URI string `json:"uri"`
-	Position
+	position.Position
 	Language string `json:"language_id"`
 }
 
@@ -120,7 +121,7 @@ func (c *client) inline(params InlineParams) (any, error) {
 		doc.Language = params.Language
 	}
 	return Later(func(ctx context.Context) (any, error) {
-		ghost, excluded, err := c.editor.Complete(ctx, doc.File, c.encoding.offset(doc.Doc, params.Position))
+		ghost, excluded, err := c.editor.Complete(ctx, doc.File, c.encoding.Offset(doc.Doc, params.Position))
 		return InlineResult{Text: doc.outgoing(ghost), Excluded: excluded}, err
 	}), nil
 }

@@ -2,19 +2,21 @@ package lsp
 
 import (
 	"snek/server/internal/engine"
+	"snek/server/internal/position"
 	"snek/server/internal/stage"
+	"snek/server/internal/text"
 )
 
 // viewParams is where the user is. An empty URI means nowhere that takes suggestions.
 type viewParams struct {
-	URI      string   `json:"uri"`
-	Position Position `json:"position"`
-	Typing   bool     `json:"typing"`
-	Ghost    bool     `json:"ghost"`
-	Edits    bool     `json:"edits"`
-	Top      int      `json:"top"`
-	Bottom   int      `json:"bottom"`
-	Rows     int      `json:"rows"`
+	URI      string            `json:"uri"`
+	Position position.Position `json:"position"`
+	Typing   bool              `json:"typing"`
+	Ghost    bool              `json:"ghost"`
+	Edits    bool              `json:"edits"`
+	Top      int               `json:"top"`
+	Bottom   int               `json:"bottom"`
+	Rows     int               `json:"rows"`
 }
 
 func (c *client) view(params viewParams) engine.View {
@@ -24,7 +26,7 @@ func (c *client) view(params viewParams) engine.View {
 	}
 	return engine.View{
 		File:     doc.File,
-		Cursor:   c.encoding.offset(doc.Doc, params.Position),
+		Cursor:   c.encoding.Offset(doc.Doc, params.Position),
 		Viewport: stage.Viewport{Top: params.Top, Bottom: params.Bottom, Rows: max(params.Rows, 0)},
 		Typing:   params.Typing, AutoGhost: params.Ghost, AutoEdit: params.Edits,
 	}
@@ -36,6 +38,7 @@ func (c *client) didMove(params viewParams) {
 		c.editor.Move(view.File.URI, view.Cursor)
 	}
 	c.delivery.use(pushed).Handle(engine.Event{Kind: engine.Moved, View: view})
+	c.editor.Semantic().Moved()
 }
 
 func (c *client) trigger(params struct {
@@ -90,15 +93,27 @@ type suggestion struct {
 	Kind   string          `json:"kind,omitempty"`
 	Manual bool            `json:"manual,omitempty"`
 	Edits  []suggestedEdit `json:"edits"`
+	// Remaining, Note and Stay are those of predict.Prediction.
+	Remaining int    `json:"remaining,omitempty"`
+	Note      string `json:"note,omitempty"`
+	Stay      bool   `json:"stay,omitempty"`
 	// Next follows once all of Edits are accepted. Its positions are for the text as it is then, and its version means nothing.
 	Next *suggestion `json:"next,omitempty"`
 }
 
 type suggestedEdit struct {
-	Range Range `json:"range"`
+	Range position.Range `json:"range"`
 	// Old is the text in Range, which the editor checks before it applies Text.
 	Old  string `json:"old"`
 	Text string `json:"text"`
+}
+
+func (c *client) suggestedEdits(doc text.Doc, edits []text.Edit) []suggestedEdit {
+	out := []suggestedEdit{}
+	for _, edit := range edits {
+		out = append(out, suggestedEdit{Range: c.encoding.Range(doc, edit.Start, edit.End), Old: doc.Slice(edit.Start, edit.End), Text: edit.Text})
+	}
+	return out
 }
 
 // show may run on any goroutine, so it reads only fields that never change.
@@ -110,13 +125,11 @@ func (c *client) suggestionOf(offer engine.Suggestion) *suggestion {
 	file := offer.File
 	out := suggestion{
 		ID: offer.ID, URI: file.URI, Path: file.Path, Version: file.Version,
-		From: offer.From(), Manual: offer.Manual, Edits: []suggestedEdit{},
+		From: offer.From(), Manual: offer.Manual, Edits: c.suggestedEdits(file.Doc, offer.Step),
+		Remaining: offer.Prediction.Remaining, Note: offer.Prediction.Note, Stay: offer.Prediction.Stay,
 	}
-	for _, edit := range offer.Step {
+	if len(offer.Step) > 0 {
 		out.Kind = "edit"
-		out.Edits = append(out.Edits, suggestedEdit{
-			Range: c.encoding.span(file.Doc, edit), Old: file.Doc.Slice(edit.Start, edit.End), Text: edit.Text,
-		})
 	}
 	if offer.Ghost() != "" {
 		out.Kind = "ghost"

@@ -104,8 +104,8 @@ type Prediction struct {
 	Note string
 	// Stay is set for edits, such as an import, that are made without taking the cursor there.
 	Stay bool
-	// Requested is set on the fix that the user asked for, which may undo their own edit.
-	Requested bool
+	// Mends is set on the fix for a diagnostic, which may undo the user's own edit.
+	Mends bool
 	// Jump, in place of edits, is a place that needs the user's attention.
 	Jump *Jump
 	// Mixed is set when the built-in predictor's probabilities went into the answer, even an empty one, so

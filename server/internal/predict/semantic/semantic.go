@@ -18,8 +18,12 @@ import (
 	"snek/server/internal/text"
 )
 
-// requestPatience is how long a user who asked for an edit waits for the servers. The edit is still offered if it comes later.
-const requestPatience = 3 * time.Second
+const (
+	// requestPatience is how long a user who asked for an edit waits for the servers. The edit is still offered if it comes later.
+	requestPatience = 3 * time.Second
+	// ghostPatience is how long after an accessor ghost text waits for the members. A later list cuts it on screen.
+	ghostPatience = 150 * time.Millisecond
+)
 
 // A Predictor serves one editor. Its methods are safe for concurrent use.
 type Predictor struct {
@@ -41,17 +45,16 @@ func New(j *journal.Journal, client langserver.Client, background *langserver.Ba
 
 // Predict implements predict.Predictor.
 func (p *Predictor) Predict(ctx context.Context, req predict.Request, early func(predict.Prediction)) (predict.Prediction, error) {
-	wait, waitCtx := (*langserver.Task).WaitBriefly, ctx
+	wait := func(task *langserver.Task) bool { return task.WaitBriefly(ctx, langserver.Patience) }
 	if req.Manual {
-		var cancel context.CancelFunc
-		wait = (*langserver.Task).Wait
-		waitCtx, cancel = context.WithTimeout(ctx, requestPatience)
+		limited, cancel := context.WithTimeout(ctx, requestPatience)
 		defer cancel()
+		wait = func(task *langserver.Task) bool { return task.Wait(limited) }
 	}
 	// await asks again for as long as an answer is on its way and worth waiting for.
 	await := func(ask func(predict.Request) (predict.Prediction, *langserver.Task)) predict.Prediction {
 		for p.served {
-			if prediction, pending := ask(req); pending == nil || !wait(pending, waitCtx) {
+			if prediction, pending := ask(req); pending == nil || !wait(pending) {
 				return prediction
 			}
 		}
@@ -101,7 +104,7 @@ func (p *Predictor) Cut(file text.File, cursor int, ghost string) string {
 // AwaitCut is Cut after a brief wait for the list of members at the cursor.
 func (p *Predictor) AwaitCut(ctx context.Context, file text.File, cursor int, ghost string) string {
 	kept, pending := p.cut(file, cursor, ghost)
-	if pending != nil && pending.WaitBriefly(ctx) {
+	if pending != nil && pending.WaitBriefly(ctx, ghostPatience) {
 		return p.Cut(file, cursor, ghost)
 	}
 	return kept
@@ -123,24 +126,45 @@ func (p *Predictor) cut(file text.File, cursor int, ghost string) (string, *lang
 	return p.members.Cut(file, cursor, ghost)
 }
 
+// Definitions starts asking where the name at an offset is declared. It returns nil if no server can be asked about that text.
+func (p *Predictor) Definitions(file text.File, offset int) *langserver.Future[[]langserver.Location] {
+	if !p.served || !p.editor.Now().Holds(file) {
+		return nil
+	}
+	return langserver.Fetch(p.editor.Background, func(ctx context.Context) []langserver.Location {
+		found, _ := p.editor.Servers.Definitions(ctx, file.URI, file, offset)
+		return found
+	})
+}
+
 // Remaining returns, file by file, all that is left of the rename that a prediction is a step of.
 func (p *Predictor) Remaining(step predict.Prediction) []predict.Prediction {
 	return p.renames.Remaining(step)
 }
 
 // Listed takes the references of a name that the user has begun to change.
-func (p *Predictor) Listed(references rename.References) { p.renames.Listed(references) }
+func (p *Predictor) Listed(references rename.References) {
+	if p.served {
+		p.renames.Listed(references)
+	}
+}
 
-// Diagnosed takes the diagnostics of the file at an absolute path, unless it is excluded.
-func (p *Predictor) Diagnosed(path string, list []langserver.Diagnostic) {
+// Diagnosed takes the diagnostics of a file, open or not, unless it is excluded.
+func (p *Predictor) Diagnosed(uri string, list []langserver.Diagnostic) {
+	if !p.served {
+		return
+	}
 	now := p.editor.Now()
-	if file, ok := now.File(path); ok && p.served && p.editor.Diagnostics.Set(now, file, list, p.editor.Servers.Encoding) {
+	if file, ok := now.File(langserver.PathOf(uri)); ok && p.editor.Diagnostics.Set(now, file, list, p.editor.Servers.Encoding) {
 		p.editor.Background.Announce()
 	}
 }
 
 // Moved is called when the cursor or the mode changes, which may end the line that a fix was waiting for.
 func (p *Predictor) Moved() {
+	if !p.served {
+		return
+	}
 	if fixes, jumps := p.fixes.HeldBack(), p.follower.HeldBack(); fixes || jumps {
 		p.editor.Background.Announce()
 	}

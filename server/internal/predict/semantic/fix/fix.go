@@ -61,6 +61,8 @@ type result struct {
 	note  string
 	// isImport is set for edits away from the problem, after which the user goes on where they were.
 	isImport bool
+	// isRespelling is set for the nearest name in scope.
+	isRespelling bool
 	// outdated is set when the text changed before the servers had answered.
 	outdated bool
 }
@@ -161,10 +163,11 @@ func (f *Finder) first(req predict.Request, manual bool, problems []journal.Prob
 		if pending != nil {
 			return predict.Prediction{}, pending
 		}
-		undoes := !manual && slices.ContainsFunc(found.edits, func(e text.Edit) bool { return req.History.Undoes(req.File, e) })
+		// A slip is mended even where it replaced the right name. What was deleted stays deleted.
+		undoes := !manual && !found.isRespelling && slices.ContainsFunc(found.edits, func(e text.Edit) bool { return req.History.Undoes(req.File, e) })
 		if len(found.edits) > 0 && !undoes && (!a.dismissed || req.Manual) && a.doc == req.File.Doc {
 			return predict.Prediction{
-				File: req.File, Edits: found.edits, Confidence: confidence, Note: found.note, Stay: found.isImport, Requested: manual, Token: a,
+				File: req.File, Edits: found.edits, Confidence: confidence, Note: found.note, Stay: found.isImport, Mends: true, Token: a,
 			}, nil
 		}
 	}

@@ -42,7 +42,7 @@ func (f *Finder) forUnknownName(ctx context.Context, file text.File, p journal.P
 		clear(f.misspelt)
 	}
 	f.misspelt[name] = true
-	return result{edits: []text.Edit{{Start: p.Start, End: p.End, Text: meant}}}
+	return result{edits: []text.Edit{{Start: p.Start, End: p.End, Text: meant}}, isRespelling: true}
 }
 
 func isCapitalized(name string) bool {
