@@ -61,6 +61,9 @@ func (p Provider) sampling(req predict.Request, name string) model.Body {
 	return model.Body{Model: name, MaxTokens: p.maxTokens(req), Temperature: new(p.temperature(req))}
 }
 
+// MaxLines returns the most lines that a suggestion may have.
+func (p Provider) MaxLines() int { return cmp.Or(max(p.Completion.MaxLines, 0), defaultMaxLines) }
+
 // maxTokens returns the lower of the caps that are set.
 func (p Provider) maxTokens(req predict.Request) int {
 	setting, session := max(p.Model.MaxTokens, 0), max(req.Context.MaxTokens, 0)

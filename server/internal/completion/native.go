@@ -115,7 +115,11 @@ func (n *Native) learn(ctx context.Context, manual bool) (known knowledge, urgen
 	if err != nil && (facts == Facts{} || errors.Is(err, model.ErrBackingOff) || ctx.Err() != nil) {
 		return knowledge{}, false, err
 	}
-	return knowledge{Facts: facts, expires: time.Now().Add(factsLife)}, manual || err != nil, nil
+	known = knowledge{Facts: facts, expires: time.Now().Add(factsLife)}
+	if err == nil && !model.IsDryRun(ctx) {
+		n.known.Store(new(known)) // The next key may come before this request has ended.
+	}
+	return known, manual || err != nil, nil
 }
 
 func (n *Native) decode(ctx context.Context, req predict.Request, facts Facts, early func(predict.Prediction)) (predict.Prediction, error) {

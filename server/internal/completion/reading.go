@@ -1,7 +1,6 @@
 package completion
 
 import (
-	"cmp"
 	"strings"
 
 	"snek/server/internal/model"
@@ -26,7 +25,7 @@ func (p Provider) read(req predict.Request, question Question, early func(predic
 	return &reading{req: req, early: early, site: trim.Site{
 		Before: question.Parts.Before, After: question.Parts.After,
 		Language: req.File.Language, Indent: req.File.IndentAt(req.Cursor),
-		MaxLines: cmp.Or(max(p.Completion.MaxLines, 0), defaultMaxLines),
+		MaxLines: p.MaxLines(),
 		Stops:    question.Stops, Chat: len(question.Call.Body.Messages) > 0,
 	}}
 }

@@ -3,12 +3,14 @@ package editor
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"snek/server/internal/engine"
 	"snek/server/internal/model"
 	"snek/server/internal/outgoing"
 	"snek/server/internal/predict"
+	"snek/server/internal/predict/ghost"
 	"snek/server/internal/text"
 )
 
@@ -38,6 +40,7 @@ func (s *Snapshot) request(job engine.Job) predict.Request {
 		Manual: job.Request.Manual, Alternative: job.Request.Alternative, ThisFileOnly: job.Request.Pulled,
 		Typing: job.View.Typing, Informed: job.Request.Informed,
 	}
+	req.Eagerness, req.Idle = predict.EagernessOf(s.settings.Completion.Eagerness), job.Purpose == engine.Warm
 	if job.Assumed != nil {
 		req.History = req.History.Record(*job.Assumed)
 	}
@@ -70,7 +73,13 @@ func (e *Editor) askModel(ctx context.Context, s *Snapshot, job engine.Job, earl
 	if !entry.Exists() {
 		return predict.Prediction{}, nil
 	}
-	request, err := e.modelRequest(s, kind, s.request(job))
+	req := s.request(job)
+	if builtin, mixes := s.providers.builtins[kind].(*ghost.Predictor); mixes {
+		var done func()
+		req.Builtin, done = builtin.NextBytes(req)
+		defer done()
+	}
+	request, err := e.modelRequest(s, kind, req)
 	if err != nil {
 		return predict.Prediction{}, err
 	}
@@ -91,16 +100,21 @@ func (e *Editor) askModel(ctx context.Context, s *Snapshot, job engine.Job, earl
 		heard = e.health.timeReading()
 	}
 	defer heard()
+	note := sync.OnceFunc(func() {
+		s.providers.log.Debug().Str("provider", entry.Name).Dur("ms", time.Since(began)).Err(err).Msg("model request")
+		e.noteResult(entry.Name, err)
+	})
 	prediction, err := func() (_ predict.Prediction, err error) {
 		defer e.recoverPanic(&err) // Here, so that it counts as the provider's failure.
 		return entry.Predict(ctx, request, func(part predict.Prediction) {
-			heard()
+			if heard(); part.Final {
+				note()
+			}
 			early(finish(part))
 		})
 	}()
 	if ctx.Err() == nil {
-		s.providers.log.Debug().Str("provider", entry.Name).Dur("ms", time.Since(began)).Err(err).Msg("model request")
-		e.noteResult(entry.Name, err)
+		note()
 	}
 	if err != nil {
 		return predict.Prediction{}, err

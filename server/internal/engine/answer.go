@@ -16,7 +16,14 @@ func (t *transition) receive(event Event) {
 			t.receiveBuiltin(event.Prediction)
 		}
 	case t.jobs[Model].ID:
+		if event.Prediction.Final && !event.Final {
+			t.preparing, event.Final = event.ID, true
+		}
 		t.receiveModel(event)
+	case t.preparing:
+		if event.Final {
+			t.preparing = 0
+		}
 	}
 }
 
@@ -57,6 +64,9 @@ func (t *transition) receiveModel(event Event) {
 // trackModel records the progress of the model's job, and caches its final answer.
 func (t *transition) trackModel(event Event, got answer) {
 	job := &t.jobs[Model]
+	if got.kind == GhostText && !job.Request.Manual && !job.outdated && !event.Failed {
+		t.mixed, job.mixed = got.prediction.Mixed, got.prediction.Mixed
+	}
 	if !event.Final {
 		job.draft = got.ghost()
 		if !got.prediction.Draft {
@@ -64,7 +74,7 @@ func (t *transition) trackModel(event Event, got answer) {
 		}
 		return
 	}
-	if !event.Failed {
+	if !event.Failed && !got.prediction.Mixed {
 		if got.kind == NextEdit || got.view.Typing { // A job that began as Warm read a whole prompt, which a key does not wait for.
 			t.timing.latency[got.kind] = average(t.timing.latency[got.kind], t.now.Sub(job.starts))
 		}

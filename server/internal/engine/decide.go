@@ -67,6 +67,7 @@ func (t *transition) situation(candidates [sources]Suggestion) arbiter.Situation
 	s := arbiter.Situation{
 		GhostText: t.search.Kind == GhostText, Manual: t.search.Manual, Pulled: t.search.Pulled,
 		ModelFinished: t.search.modelFinished, BuiltinBias: t.builtinBias,
+		Mixed: t.mixed && t.search.Kind == GhostText && !t.search.Manual,
 	}
 	// An alternative is chosen as if the screen were empty.
 	if shown := t.suggestion; shown.exists() && t.search.Alternative == 0 {

@@ -55,7 +55,7 @@ func (t *transition) followEdit(event Event) {
 		t.cancel(Model)
 	}
 	t.emit(Show{Suggestion: left})
-	if left.Source == Builtin && left.Kind == GhostText && t.view.AutoGhost && t.jobs[Model].Purpose == Suggest {
+	if left.Kind == GhostText && t.view.AutoGhost && (t.mixed || left.Source == Builtin && t.jobs[Model].Purpose == Suggest) {
 		t.startSearch(Request{Kind: GhostText}, 0) // One more key may allow a longer or better guess.
 	}
 }

@@ -25,6 +25,8 @@ type pendingJob struct {
 	starts time.Time
 	// outdated is set when the settings or context changed after the Job began.
 	outdated bool
+	// mixed is set when the answer will be Mixed, so that a new job would lose none of this one's work.
+	mixed bool
 	// partial is the streamed part that may be shown, and draft is all ghost text streamed so far.
 	partial predict.Prediction
 	draft   string
@@ -42,8 +44,8 @@ func (j pendingJob) canServe(view View, kind Kind, now time.Time) bool {
 		return view.sameText(j.View) && view.line() == j.View.line()
 	}
 	typed, ok := view.typedSince(j.View)
-	if !ok || typed == "" {
-		return ok
+	if !ok || typed == "" || j.mixed {
+		return ok && typed == ""
 	}
 	if strings.HasPrefix(j.draft, typed) {
 		return true
@@ -55,8 +57,12 @@ func (j pendingJob) canServe(view View, kind Kind, now time.Time) bool {
 // start gives a job its ID and starts it, in place of any other job of its source.
 func (t *transition) start(job Job) {
 	t.cancel(job.Source)
+	modelGhost := job.Source == Model && job.Request.Kind == GhostText
+	if modelGhost {
+		t.stopPreparing()
+	}
 	job.ID = t.nextID()
-	t.jobs[job.Source] = pendingJob{Job: job, starts: t.now.Add(job.Delay)}
+	t.jobs[job.Source] = pendingJob{Job: job, starts: t.now.Add(job.Delay), mixed: modelGhost && t.mixed && !job.Request.Manual}
 	t.emit(job)
 }
 
@@ -72,13 +78,21 @@ func (t *transition) cancel(source Source) {
 	}
 }
 
+func (t *transition) stopPreparing() {
+	if t.preparing != 0 {
+		t.emit(Cancel{ID: t.preparing})
+		t.preparing = 0
+	}
+}
+
 // prefetch asks for what follows the suggestion's last stage, while the user reads it.
 // Built-in ghost text is quick enough without.
 func (t *transition) prefetch() {
 	current := t.suggestion
 	kind := current.Kind
 	automatic := t.view.AutoGhost && kind == GhostText || t.view.AutoEdit && kind == NextEdit
-	askModel, askBuiltin := t.policy[kind].Present && t.jobs[Model].ID == 0, kind == NextEdit && t.jobs[Builtin].ID == 0
+	askModel := t.policy[kind].Present && t.jobs[Model].ID == 0 && (kind == NextEdit || !t.mixed)
+	askBuiltin := kind == NextEdit && t.jobs[Builtin].ID == 0
 	if !automatic || !askModel && !askBuiltin || !current.shown || len(current.Stages) > 1 || current.File.URI != t.view.File.URI {
 		return
 	}
@@ -99,7 +113,7 @@ func (t *transition) prefetch() {
 
 // warm has a server read the code at a new place before the user starts to type there.
 func (t *transition) warm() {
-	if !t.policy[GhostText].Warms || t.view.Typing || !t.view.AutoEdit || t.Phase() != Idle || t.cache.lastAskedNear(t.view) {
+	if !t.policy[GhostText].Warms || t.mixed || t.view.Typing || !t.view.AutoEdit || t.Phase() != Idle || t.cache.lastAskedNear(t.view) {
 		return
 	}
 	t.start(Job{Source: Model, Purpose: Warm, View: t.view, Request: Request{Kind: GhostText}, Delay: warmPause})

@@ -65,6 +65,9 @@ func (m *monkey) answerAny() {
 	default:
 		event := engine.Event{Prediction: m.prediction(job), Final: m.IntN(4) > 0}
 		event.Prediction.Draft = !event.Final && m.flip()
+		if source == model && job.Request.Kind == engine.GhostText && m.flip() {
+			event.Prediction.Mixed, event.Prediction.Final = true, m.flip()
+		}
 		m.answer(source, event)
 	}
 }

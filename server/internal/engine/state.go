@@ -54,6 +54,11 @@ type State struct {
 	suggestion Suggestion
 	// needsNextEdit is set from an edit until a next edit has been searched for after it.
 	needsNextEdit bool
+	// mixed is set while the model's ghost text is Mixed. Such a model keeps its own work, so it is asked
+	// at every key, and nothing is cached, prefetched or warmed for it.
+	mixed bool
+	// preparing is the ID of a job that has answered, and goes on only to prepare for the next keys.
+	preparing int
 
 	// cache holds the model's recent answers. prefetched is the built-in predictor's
 	// answer to a Prefetch job, which serves the next search only.
@@ -92,6 +97,9 @@ func Step(state State, event Event) (State, []Effect) {
 			handler.handle(&t, event)
 		}
 	}
+	if event.Kind == Edited || event.Kind == Configured || !t.view.Typing {
+		t.stopPreparing()
+	}
 	return t.State, t.effects
 }
 
@@ -122,7 +130,7 @@ func (t *transition) nextID() int {
 
 // configure drops all that was predicted under the old settings, except what someone is waiting for.
 func (t *transition) configure(event Event) {
-	t.policy, t.cache, t.prefetched = event.Policy, nil, answer{}
+	t.policy, t.cache, t.prefetched, t.mixed = event.Policy, nil, answer{}, false
 	for source := range sources {
 		if !t.jobs[source].isAwaited() {
 			t.cancel(source)

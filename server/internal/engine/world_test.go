@@ -37,6 +37,8 @@ type world struct {
 	// jobs holds each source's running Job, and asked counts them all.
 	jobs  map[engine.Source]engine.Job
 	asked [2]int
+	// preparing is the ID of a job that runs on after its Final answer.
+	preparing int
 	// screen is the suggestion last shown.
 	screen engine.Suggestion
 	// pulls counts the pulled requests, and replies holds their answers.
@@ -101,6 +103,10 @@ func (w *world) run(effect engine.Effect) {
 		w.jobs[effect.Source] = effect
 		w.asked[effect.Source]++
 	case engine.Cancel:
+		if effect.ID == w.preparing {
+			w.preparing = 0
+			return
+		}
 		source := slices.Index([]int{w.jobs[builtin].ID, w.jobs[model].ID}, effect.ID)
 		if source < 0 {
 			w.t.Fatalf("job %d is not running", effect.ID)
@@ -218,8 +224,12 @@ func (w *world) job(source engine.Source) engine.Job {
 func (w *world) answer(source engine.Source, event engine.Event) {
 	w.t.Helper()
 	event.Kind, event.ID = engine.Answered, w.job(source).ID
-	if event.Final {
+	if event.Final || event.Prediction.Final {
 		delete(w.jobs, source)
+	}
+	if !event.Final && event.Prediction.Final {
+		expect(w.t, "the job that was still preparing", w.preparing, 0)
+		w.preparing = event.ID
 	}
 	w.send(event)
 }

@@ -45,6 +45,8 @@ type Situation struct {
 	ModelExtends bool
 	// ModelFinished is set when the model ended its answer itself, and neither failed nor was cancelled.
 	ModelFinished bool
+	// Mixed is set when the model's answer takes the built-in predictor's probabilities into account.
+	Mixed bool
 	// BuiltinBias is the log odds by which the user's typing has favoured the built-in predictor. See Contest.
 	BuiltinBias float64
 }
@@ -53,6 +55,8 @@ type Situation struct {
 // texts that start differently, it also returns their Contest.
 func Choose(s Situation) (Choice, Contest) {
 	switch {
+	case s.Mixed && s.Pulled && s.Model.Pending:
+		return Wait, Contest{} // The answer may extend what is on screen, and there is only one reply.
 	case s.Shown == Model:
 		return Model, Contest{}
 	case s.Model.Usable && s.Builtin.Usable:
@@ -69,10 +73,10 @@ func Choose(s Situation) (Choice, Contest) {
 	return Neither, Contest{}
 }
 
-// modelOverrules reports whether the model's empty answer means that nothing belongs here. A model that
+// modelOverrules reports whether the model's empty answer means that nothing should be shown. An unmixed model that
 // gives a confidence is merely unsure. A next edit is never overruled, since it may lie outside the model's prompt.
 func (s Situation) modelOverrules() bool {
-	return s.ModelFinished && s.Model.Confidence == 0 && s.GhostText && !s.Manual && s.Builtin.Confidence < sure
+	return s.ModelFinished && s.GhostText && !s.Manual && (s.Mixed || s.Model.Confidence == 0 && s.Builtin.Confidence < sure)
 }
 
 // compare chooses between two usable answers.
@@ -99,6 +103,8 @@ func (s Situation) compare() (Choice, Contest) {
 func (s Situation) prefersBuiltin() (bool, Contest) {
 	builtin, model := s.Builtin, s.Model
 	switch {
+	case s.Mixed:
+		return s.Shown == Builtin && strings.HasPrefix(builtin.Text, model.Text), Contest{}
 	case model.Confidence == 0, strings.HasPrefix(model.Text, builtin.Text):
 		return false, Contest{}
 	case text.FirstWord(builtin.Text) == text.FirstWord(model.Text):

@@ -28,6 +28,10 @@ func TestChoose(t *testing.T) {
 		"a sure answer on screen stays":             {Situation{Builtin: certain, Model: says("other", 0.99), Shown: Builtin}, Builtin},
 		"but may be extended":                       {Situation{Builtin: certain, Model: says("guessed", 0.1), Shown: Builtin, ModelExtends: true}, Model},
 		"the model's answer on screen stays":        {Situation{Builtin: certain, Model: says("other", 0.1), Shown: Model}, Model},
+		"a mixed answer wins whatever its odds":     {Situation{Builtin: certain, Model: says("other", 0.5), Mixed: true}, Model},
+		"but does not shorten what is on screen":    {Situation{Builtin: unsure, Model: says("gue", 0.9), Mixed: true, Shown: Builtin}, Builtin},
+		"an empty mixed answer overrules":           {Situation{Builtin: certain, ModelFinished: true, Mixed: true}, Neither},
+		"a failed one does not":                     {Situation{Builtin: unsure, Mixed: true}, Builtin},
 	} {
 		c.GhostText = true
 		if got, _ := Choose(c.Situation); got != c.want {

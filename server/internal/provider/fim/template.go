@@ -6,6 +6,7 @@ import (
 	"snek/server/internal/config"
 	"snek/server/internal/predict"
 	"snek/server/internal/prompt"
+	"snek/server/internal/text"
 )
 
 // anchorStep is about how much may be typed before the suffix has to be read again.
@@ -34,16 +35,26 @@ func FormatOf(modelName string) string {
 // Stops returns the tokens that end a reply.
 func (t *Template) Stops() []string { return t.family.stops }
 
+// Snippets renders a request's context in at most room bytes.
+func (t *Template) Snippets(req predict.Request, room int) string {
+	return prompt.Snippets(req.Context, room, t.family.snippet)
+}
+
+// Head returns a prompt up to where its middle starts.
+func (t *Template) Head(file text.File, snippets, before, after string) string {
+	p := page{context: snippets, path: prompt.Label(file.Path), before: before, after: after}
+	if snippets != "" {
+		p.heading = t.family.heading(p.path)
+	}
+	return t.family.render(p)
+}
+
 // Render returns a prompt that ends with the last lines before the cursor, as the start of the
 // middle. A key then only adds to the prompt's end, so a server's cache spares it the suffix.
 func (t *Template) Render(req predict.Request, tokens int) (prompt.Parts, string, error) {
 	f, path := t.family, prompt.Label(req.File.Path)
 	p := page{context: " ", heading: f.heading(path), path: path}
 	parts, err := prompt.Build(req, tokens, prompt.Layout{Fixed: len(f.render(p)), Snippet: f.snippet})
-	if p.context = parts.Context; p.context == "" {
-		p.heading = ""
-	}
 	anchor := strings.LastIndexByte(parts.Before[:len(parts.Before)/anchorStep*anchorStep], '\n') + 1
-	p.before, p.after = parts.Before[:anchor], parts.After
-	return parts, f.render(p) + parts.Before[anchor:], err
+	return parts, t.Head(req.File, parts.Context, parts.Before[:anchor], parts.After) + parts.Before[anchor:], err
 }

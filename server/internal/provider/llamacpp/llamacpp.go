@@ -29,6 +29,8 @@ type api struct {
 	name   string
 	// template is nil when the server is to add the model's tokens.
 	template *fim.Template
+	settings completion.Provider
+	decoding decoding
 }
 
 // New returns a provider, or an error for an unknown Model.Format.
@@ -37,17 +39,18 @@ func New(client *model.Client, m config.Model, c config.Completion) (predict.Pre
 	if err != nil {
 		return nil, err
 	}
-	return &completion.Native{
-		Provider: completion.Provider{Client: client, Model: m, Completion: c},
-		API:      api{client: client, name: m.Name, template: template},
-	}, nil
+	settings := completion.Provider{Client: client, Model: m, Completion: c}
+	return &completion.Native{Provider: settings, API: &api{client: client, name: m.Name, template: template, settings: settings}}, nil
 }
 
 // Describe implements completion.API. Only a 501 from /infill tells that a model cannot fill in.
-func (a api) Describe(ctx context.Context, manual bool) (completion.Facts, error) {
+func (a *api) Describe(ctx context.Context, manual bool) (completion.Facts, error) {
 	props, err := a.client.Fetch(ctx, model.Request{Path: "/props", Manual: manual})
 	size := max(int(props.Get("default_generation_settings.n_ctx").Int()), 0)
-	return completion.Facts{Name: a.name, Context: cmp.Or(size, guessedContext), Infills: true, Slots: int(props.Get("total_slots").Int())}, err
+	return completion.Facts{
+		Name: a.name, Context: cmp.Or(size, guessedContext), Infills: true, Slots: int(props.Get("total_slots").Int()),
+		ListsTokens: props.Get("default_generation_settings.params.n_probs").Exists(), File: props.Get("model_path").Str,
+	}, err
 }
 
 type body struct {
@@ -72,7 +75,7 @@ type body struct {
 }
 
 // Render implements completion.API.
-func (a api) Render(req predict.Request, sampling model.Body, facts completion.Facts, tokens int) (completion.Exchange, error) {
+func (a *api) Render(req predict.Request, sampling model.Body, facts completion.Facts, tokens int) (completion.Exchange, error) {
 	b := &body{
 		Model: sampling.Model, Predict: sampling.MaxTokens, Temperature: sampling.Temperature,
 		Probs: 1, CachePrompt: true, CacheReuse: cacheReuse, Stream: true,
@@ -83,6 +86,10 @@ func (a api) Render(req predict.Request, sampling model.Body, facts completion.F
 	if facts.Slots > 1 && a.client.Local() {
 		// While a cancelled request winds down, the next would otherwise get a slot with a cold cache.
 		b.Slot = new(0)
+	}
+	if _, decoder := a.decoding.get(); decoder != nil {
+		tokens = min(tokens, cmp.Or(decoder.PromptTokens(), tokens))
+		decoder.Evicted()
 	}
 	exchange, r := completion.Exchange{Path: "/completion", Body: b}, &reader{}
 	var err error

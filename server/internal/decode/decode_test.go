@@ -1,0 +1,63 @@
+package decode
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"snek/server/internal/predict"
+)
+
+// lists is a tokenSource with a list for each text that may come before one.
+func lists(s string, known map[string][]Token) tokenSource {
+	return func(at boundary, _ bool) ([]Token, bool) {
+		tokens, ok := known[s[:at.end]]
+		return tokens, ok
+	}
+}
+
+func TestAForecastAddsUpEveryWayToCutTheText(t *testing.T) {
+	known := map[string][]Token{
+		"x":     {{1, " config", 0.3}, {2, " con", 0.2}, {3, " const", 0.1}, {4, " other", 0.4}},
+		"x con": {{5, "sole", 0.5}, {6, "(", 0.5}},
+	}
+	f := forecastAfter("x con", lists("x con", known))
+	for b, want := range map[byte]float64{'f': 0.3 / 0.6, 's': 0.2 / 0.6, '(': 0.1 / 0.6, 'o': 0} {
+		if math.Abs(float64(f.bytes[b])-want) > 1e-4 {
+			t.Errorf("%c has %v, want %v", b, f.bytes[b], want)
+		}
+	}
+	delete(known, "x con")
+	if f := forecastAfter("x con", lists("x con", known)); math.Abs(float64(f.missing)-0.2/0.6) > 1e-4 {
+		t.Errorf("without the second list, %v is missing", f.missing)
+	}
+}
+
+func FuzzForecast(f *testing.F) {
+	f.Add("é = a\n\t\tb", "\n\t", "b")
+	f.Fuzz(func(t *testing.T, s, first, second string) {
+		tokens := []Token{{1, first + "a", 0.5}, {2, second + " ", 0.3}, {3, "\t", 0.1}}
+		var sum float32
+		for _, p := range forecastAfter(s, func(boundary, bool) ([]Token, bool) { return tokens, true }).bytes {
+			sum += p
+		}
+		if !(sum >= 0 && sum < 1.001) {
+			t.Errorf("the probabilities add up to %v", sum)
+		}
+	})
+}
+
+func TestTheMixerComesToTrustThePredictorThatIsRight(t *testing.T) {
+	model, builtin := forecast{evidence: 1000}, predict.ByteProbabilities{}
+	model.bytes['m'], builtin['b'] = 0.8, 0.8
+	step := newStep(&model, &builtin, place{line: "x = "})
+	for _, right := range step.Candidates {
+		mixer := fittedMixer()
+		for range 500 {
+			mixer.Learn(step, right)
+		}
+		if p := mixer.Probabilities(step)[slices.Index(step.Candidates, right)]; p < 0.6 {
+			t.Errorf("%c was always right, and has %v", right, p)
+		}
+	}
+}
