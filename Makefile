@@ -1,4 +1,4 @@
-.PHONY: build test test-models test-vscode lint demo picture bench fit install dist soak
+.PHONY: build test test-models test-vscode lint demo picture bench fit install dist soak proto
 
 # Writes bin/snek and bin/snek-shim.
 build:
@@ -47,3 +47,7 @@ dist:
 # Puts many editors through random edits and faults. `make soak ARGS=-short` takes under a minute.
 soak: build
 	@scripts/run.sh soak $(ARGS)
+
+# Regenerates the Go code of the WebSocket's binary frames from terminal.proto.
+proto:
+	@scripts/proto.sh
