@@ -44,7 +44,7 @@ func (d daemonTerminals) Snapshot(ctx context.Context, request terminal.Request)
 
 // Subscribe follows a restarted daemon, but starts only the first, so that `snek stop` holds.
 func (d daemonTerminals) Subscribe(ctx context.Context, request terminal.Request, push func(string, json.RawMessage)) error {
-	conn, err := d.connectToTerminals(ctx)
+	conn, err := d.connectOrStart(ctx)
 	if err != nil {
 		return err
 	}

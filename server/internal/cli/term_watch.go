@@ -27,7 +27,7 @@ func (a *app) termWatchCommand() *cobra.Command {
 		}
 		ctx, cancel := context.WithCancel(cmd.Context())
 		defer cancel()
-		conn, err := a.connectToTerminals(ctx)
+		conn, err := a.connectOrStart(ctx)
 		if err != nil {
 			return err
 		}
@@ -67,8 +67,8 @@ func jsonLines(out io.Writer) *json.Encoder {
 	return encoder
 }
 
-// connectToTerminals starts the workspace's daemon if there is none.
-func (a *app) connectToTerminals(ctx context.Context) (net.Conn, error) {
+// connectOrStart starts the workspace's daemon if there is none.
+func (a *app) connectOrStart(ctx context.Context) (net.Conn, error) {
 	at, err := a.endpoint(".")
 	if err != nil {
 		return nil, err

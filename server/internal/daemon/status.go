@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"time"
 
+	"snek/server/internal/agent"
 	"snek/server/internal/index"
 	"snek/server/internal/lsp"
 	"snek/server/internal/stats"
@@ -39,6 +40,7 @@ func (d *daemon) methods() map[string]lsp.Method {
 			// Later, because it takes every connection's lock, the caller's too.
 			return lsp.Later(func(context.Context) (any, error) { return d.status(), nil }), nil
 		},
+		agent.Method:     lsp.Typed(d.answerAgent),
 		stats.SaveMethod: saveStats(d.shared.stats),
 		StopMethod: func(*lsp.Connection, json.RawMessage) (any, error) {
 			d.stop(errStopped)

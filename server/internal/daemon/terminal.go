@@ -17,6 +17,10 @@ func terminalMethods(terminals *terminal.Registry) map[string]lsp.Method {
 			terminals.Answer(answer)
 			return nil, nil
 		}),
+		terminal.BuildMethod: lsp.Typed(func(_ *lsp.Connection, result terminal.BuildResult) (any, error) {
+			terminals.Build(result)
+			return nil, nil
+		}),
 		terminal.ListMethod: func(*lsp.Connection, json.RawMessage) (any, error) {
 			return lsp.Later(func(ctx context.Context) (any, error) { return terminals.List(ctx), nil }), nil
 		},

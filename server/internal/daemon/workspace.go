@@ -76,8 +76,8 @@ func newWorkspace(ctx context.Context, root string, log zerolog.Logger, connecte
 	w.filters.Store(&[]privacy.Filter{{}})
 	w.terminals = terminal.NewRegistry(ctx, terminal.Options{
 		Root: root, Changed: w.failed.raise,
-		Excluded: func(ctx context.Context, file string) bool {
-			return w.anyFilter(func(f privacy.Filter) bool { return w.gate.Check(ctx, file, f).Excluded != "" })
+		Excluded: func(ctx context.Context, files []string) []bool {
+			return terminal.Excluded(ctx, w.gate, *w.filters.Load(), files)
 		},
 	})
 	w.index = index.New(index.Options{

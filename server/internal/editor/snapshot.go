@@ -61,6 +61,9 @@ func (s *Snapshot) Documents() iter.Seq[*Document] {
 	}
 }
 
+// History returns the recent edits, also to files that only the built-in predictors may use.
+func (s *Snapshot) History() history.Log { return s.history }
+
 // Rules returns the editor's exclusions.
 func (s *Snapshot) Rules() *privacy.Rules { return s.rules }
 

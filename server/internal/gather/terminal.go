@@ -3,14 +3,12 @@ package gather
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"snek/server/internal/predict"
 	"snek/server/internal/prompt"
 	"snek/server/internal/terminal"
 )
 
-// A compiler names the cause at the start of its output and a traceback at the end, so both ends are kept.
 const (
 	outputBytes      = 2000
 	briefOutputBytes = 600
@@ -43,18 +41,6 @@ func (f terminalFailure) Collect(_ context.Context, q *Query) []Item {
 		return []Item{item}
 	}
 	heading := fmt.Sprintf("`%s` failed with status %d:\n", prompt.Label(latest.Command), latest.ExitCode)
-	item.Text, item.Brief = heading+ends(latest.Output, outputBytes), heading+ends(latest.Output, briefOutputBytes)
+	item.Text, item.Brief = heading+terminal.Ends(latest.Output, outputBytes), heading+terminal.Ends(latest.Output, briefOutputBytes)
 	return []Item{item}
-}
-
-// ends returns about limit bytes of s, from its start and its end.
-func ends(s string, limit int) string {
-	if len(s) <= limit {
-		return s
-	}
-	tail := s[len(s)-limit/2:]
-	if newline := strings.IndexByte(tail, '\n'); newline < len(tail)/2 {
-		tail = tail[newline+1:]
-	}
-	return strings.TrimSuffix(clip(s, limit/2), "\n") + "\n...\n" + strings.ToValidUTF8(tail, "")
 }

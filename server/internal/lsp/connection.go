@@ -16,6 +16,7 @@ import (
 
 	"snek/server/internal/config"
 	"snek/server/internal/editor"
+	"snek/server/internal/history"
 	"snek/server/internal/lsp/wire"
 )
 
@@ -100,6 +101,16 @@ func (c *Connection) AnnounceFailure() {
 	if c.client != nil && c.client.greeted {
 		c.client.announceFailure()
 	}
+}
+
+// History returns the peer's recent edits, if it is an editor. They have yet to pass the privacy gate.
+func (c *Connection) History() history.Log {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.client == nil {
+		return history.Log{}
+	}
+	return c.client.editor.Snapshot().History()
 }
 
 // EditorStatus describes a connected editor.

@@ -16,9 +16,9 @@ import (
 // A Failure is the workspace's latest failed command. It is immutable.
 type Failure struct {
 	// ID rises with each failure, from 1.
-	ID       int
-	Command  string
-	ExitCode int
+	ID           int
+	Command, Cwd string
+	ExitCode     int
 	// Output is bounded. It and Command are masked, and hold nothing that is known to come from an excluded file.
 	Output string
 	// Targets are the places that the output names, the likeliest cause first.
@@ -31,6 +31,8 @@ type Target struct {
 	Path string
 	// Line and Column count from 1, as tools print them. Column is 0 when none was given.
 	Line, Column int
+	// Message is what the output says is wrong there, or empty.
+	Message string
 }
 
 // maxUnjudged is how many commands may wait for a slow disk before the oldest is dropped.
@@ -40,13 +42,17 @@ const maxUnjudged = 64
 type run struct {
 	command, cwd, output string
 	exitCode             int
+	// id is set once the command is the latest failure.
+	id int
 }
 
 // failures follows commands as they end. One goroutine does the work, which reads the disk.
 type failures struct {
 	options Options
 	current atomic.Pointer[Failure]
-	wake    chan struct{}
+	// latest is the command that current is made from.
+	latest atomic.Pointer[run]
+	wake   chan struct{}
 
 	// mu guards the fields below, and orders the stores to current.
 	mu       sync.Mutex
@@ -69,7 +75,7 @@ func (f *failures) note(ending Ending) {
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.unjudged = append(f.unjudged[max(len(f.unjudged)-maxUnjudged, 0):], run{command, cwd, screen.Clip(record.Text(c.Output)), *c.ExitCode})
+	f.unjudged = append(f.unjudged[max(len(f.unjudged)-maxUnjudged, 0):], run{command: command, cwd: cwd, output: screen.Clip(record.Text(c.Output)), exitCode: *c.ExitCode})
 	f.wakeWorker()
 }
 
@@ -114,19 +120,18 @@ func (f *failures) work(ctx context.Context) {
 		for _, next := range runs {
 			switch _, inside := within(f.options.Root, next.cwd); {
 			case inside && next.exitCode != 0:
-				failed = &next
 				id++
+				failed, next.id = &next, id
 			case failed != nil && next.exitCode == 0 && next.repeats(*failed):
 				failed = nil
 			}
 		}
-		if failed == before && !stale || failed == nil && f.current.Load() == nil {
+		if f.latest.Store(failed); failed == before && !stale || failed == nil && f.current.Load() == nil {
 			continue
 		}
 		var failure *Failure
 		if failed != nil {
-			failure = new(f.examine(ctx, *failed))
-			failure.ID = id
+			failure = new(failed.examine(ctx, f.options.Root, f.options.Excluded))
 		}
 		f.mu.Lock()
 		if !f.stale {

@@ -20,6 +20,12 @@ const (
 	UpdateMethod    = "snek/terminalUpdate"
 )
 
+// BuildMethod carries a BuildResult.
+const BuildMethod = "snek/buildResult"
+
+// A BuildResult is a command that an editor ran in no terminal, such as Neovim's :make.
+type BuildResult = record.Command
+
 // Opening announces a terminal. Its source chooses the ID, which then outlasts a daemon.
 type Opening struct {
 	Terminal string `json:"terminal"`

@@ -15,15 +15,24 @@ var ErrNone = errors.New("this workspace has no terminal; start one with `snek t
 
 // Snapshot reads the terminal that a checked request names.
 func (r *Registry) Snapshot(ctx context.Context, request Request) (record.Snapshot, error) {
+	t, err := r.find(request.Terminal)
+	if err != nil {
+		return record.Snapshot{}, err
+	}
+	state, err := r.read(ctx, t, request.Query)
+	return state.Snapshot, err
+}
+
+func (r *Registry) find(name string) (*terminal, error) {
 	for _, t := range r.latestFirst() {
-		if t.matches(request.Terminal) {
-			return r.read(ctx, t, request.Query)
+		if t.matches(name) {
+			return t, nil
 		}
 	}
-	if request.Terminal == "" {
-		return record.Snapshot{}, ErrNone
+	if name == "" {
+		return nil, ErrNone
 	}
-	return record.Snapshot{}, fmt.Errorf("there is no terminal %.80q; see `snek term list`", request.Terminal)
+	return nil, fmt.Errorf("there is no terminal %.80q; see `snek term list`", name)
 }
 
 // List describes the terminals, the latest first.
@@ -58,7 +67,7 @@ func (t *terminal) matches(name string) bool {
 	return name == "" || name == t.Terminal || name == t.Name
 }
 
-func (r *Registry) read(ctx context.Context, t *terminal, query record.Query) (record.Snapshot, error) {
+func (r *Registry) read(ctx context.Context, t *terminal, query record.Query) (record.State, error) {
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
 	answer := make(chan record.State, 1)
@@ -73,14 +82,14 @@ func (r *Registry) read(ctx context.Context, t *terminal, query record.Query) (r
 	}
 	select {
 	case state := <-answer:
-		return state.Narrow(query).Snapshot, nil
+		return state.Narrow(query), nil
 	case <-t.gone:
 		if t.final == nil {
-			return record.Snapshot{}, fmt.Errorf("terminal %s has gone", t.Terminal)
+			return record.State{}, fmt.Errorf("terminal %s has gone", t.Terminal)
 		}
-		return t.final.Narrow(query).Snapshot, nil
+		return t.final.Narrow(query), nil
 	case <-ctx.Done():
-		return record.Snapshot{}, fmt.Errorf("terminal %s did not answer within %v; is it suspended?", t.Terminal, readTimeout)
+		return record.State{}, fmt.Errorf("terminal %s did not answer within %v; is it suspended?", t.Terminal, readTimeout)
 	}
 }
 

@@ -24,9 +24,8 @@ const (
 // Options say where a Registry works.
 type Options struct {
 	// Root is the workspace, free of links.
-	Root string
-	// Excluded reports whether a file, by its absolute path, must not be used. It may be slow.
-	Excluded func(ctx context.Context, path string) bool
+	Root     string
+	Excluded Excluder
 	// Changed is called, with no lock held, when Failure has a new answer.
 	Changed func()
 }
@@ -133,6 +132,11 @@ func (r *Registry) End(source Peer, ending Ending) error {
 		s.offer(t, ending.Number)
 	}
 	return nil
+}
+
+// Build takes the end of a command that ran in no terminal.
+func (r *Registry) Build(result BuildResult) {
+	r.failures.note(Ending{Ended: record.Ended{Command: result}})
 }
 
 // Close keeps a terminal's last state, and forgets the oldest such terminal if there are too many.

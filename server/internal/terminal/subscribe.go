@@ -50,8 +50,8 @@ func (r *Registry) push(ctx context.Context, peer Peer, s *subscriber) {
 		case command := <-s.unread:
 			query := s.request.Query
 			query.Through = command.number
-			if snapshot, err := r.read(ctx, command.terminal, query); err == nil {
-				peer.Notify(UpdateMethod, Update{command.terminal.Terminal, snapshot})
+			if state, err := r.read(ctx, command.terminal, query); err == nil {
+				peer.Notify(UpdateMethod, Update{command.terminal.Terminal, state.Snapshot})
 			}
 		case <-ctx.Done():
 			r.mu.Lock()

@@ -19,6 +19,8 @@ type Ref struct {
 	Line, Column int
 	// Row is the index of the line of output that names the place.
 	Row int
+	// end is where the place ends in that line.
+	end int
 	// aside is set for a warning or a note.
 	aside bool
 }
@@ -56,7 +58,7 @@ func Find(lines []string, cwd, root string) []Ref {
 		}
 		for kind, pattern := range patterns() {
 			for _, at := range pattern.FindAllStringSubmatchIndex(line, -1) {
-				ref := Ref{Row: row, aside: inWarning}
+				ref := Ref{Row: row, end: at[1], aside: inWarning}
 				ref.Line, _ = strconv.Atoi(line[at[4]:at[5]])
 				if at[6] >= 0 {
 					ref.Column, _ = strconv.Atoi(line[at[6]:at[7]])

@@ -52,13 +52,39 @@ func TestFind(t *testing.T) {
 	}
 }
 
+func TestMessage(t *testing.T) {
+	root := project(t)
+	for output, want := range map[string]string{
+		"./store.go:41:7: undefined: x":                                                           "undefined: x",
+		"c/main.c:2:1: error: expected ';'":                                                       "expected ';'",
+		"src/a.ts(3,5): error TS2322: no":                                                         "error TS2322: no",
+		"src/a.ts:7:1 - error TS1005: no":                                                         "error TS1005: no",
+		"panic: boom\n\nmain.f()\n    store.go:9 +0x1d":                                           "panic: boom",
+		"error[E0308]: mismatched\n  --> src/main.rs:4:18":                                        "error[E0308]: mismatched",
+		"thread 'main' panicked at src/main.rs:2:5:\nboom":                                        "boom",
+		"Traceback:\n  File \"app.py\", line 3, in f\n    g()\nshop.Gone: no\nKeyError: later":    "shop.Gone: no",
+		">   assert f() == 3\nE   assert 2 == 3\nE\nE    +  where 2\n\napp.py:12: AssertionError": "assert 2 == 3",
+		"E   older\napp.py:12: \n_ _ _\nE   NameError: name 'x'":                                  "NameError: name 'x'",
+		"app.py:1: in <module>\n    import x\nE   ImportError: no":                                "ImportError: no",
+		"app.py:12: AssertionError":                                                               "AssertionError",
+		"TypeError: f is not a function\n    at g (src/a.ts:3:9)":                                 "TypeError: f is not a function",
+		"src/a.ts:3\n  x.y\n  ^\n\nReferenceError: x is not defined":                              "ReferenceError: x is not defined",
+		"see store.go:3": "",
+	} {
+		lines := strings.Split(output, "\n")
+		if got := Find(lines, root, root)[0].Message(lines); got != want {
+			t.Errorf("%q: got %q, want %q", output, got, want)
+		}
+	}
+}
+
 func FuzzFind(f *testing.F) {
 	root := project(f)
 	f.Add("Traceback\n File \"app.py\", line 3\n at (src/a.ts:1:2) file://x:1\nmake: Entering directory 'c'\nFAIL example.com/shop/db")
 	f.Fuzz(func(t *testing.T, output string) {
 		lines := strings.Split(output, "\n")
 		for _, ref := range Find(lines, root, root) {
-			if !filepath.IsAbs(ref.Path) || ref.Line < 1 || ref.Row >= len(lines) {
+			if !filepath.IsAbs(ref.Path) || ref.Line < 1 || ref.Row >= len(lines) || !strings.Contains(output, ref.Message(lines)) {
 				t.Errorf("%+v", ref)
 			}
 		}
