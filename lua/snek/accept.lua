@@ -1,5 +1,6 @@
 --- Applies a suggestion to the buffer, at once and with no word from the daemon.
 local draw = require("snek.draw")
+local insertion = require("snek.insertion")
 local layout = require("snek.layout")
 local macro = require("snek.macro")
 local suggestion = require("snek.suggestion")
@@ -13,16 +14,36 @@ local M = {}
 ---@type integer[]
 local walked = {}
 
+--- Returns a character's class. Neovim's own classes part scripts and punctuation, so that a word ends
+--- in languages that have no spaces too.
+---@param character string
+---@return integer
+local function class_of(character)
+  local BLANK, PUNCTUATION, WORD = 0, 1, 2
+  if #character > 1 then
+    return vim.fn.charclass(character)
+  end
+  return character:find("%s") and BLANK or character:find("[%w_]") and WORD or PUNCTUATION
+end
+
 ---@param text string
 ---@param amount snek.Amount
 ---@return string
 local function leading(text, amount)
-  if amount == "word" then
-    return text:match("^%s*[%w_\128-\255]+") or text:match("^%s*[^%s%w_\128-\255]+") or text
-  elseif amount == "line" then
+  if amount == "line" then
     return text:match("^\n?[^\n]*")
+  elseif amount == "all" then
+    return text
   end
-  return text
+  local taken, word = text:match("^(%s*)(%S*)")
+  local characters = vim.fn.split(word, "\\zs")
+  for _, character in ipairs(characters) do
+    if class_of(character) ~= class_of(characters[1]) then
+      break
+    end
+    taken = taken .. character
+  end
+  return taken
 end
 
 ---@param s snek.Suggestion
@@ -42,9 +63,9 @@ local function insert_ghost(s, amount)
   local edit = s.edits[1]
   local text = leading(edit.text:sub(1, #edit.text - s.drawing.hidden), amount)
   announce(s, { vim.tbl_extend("force", edit, { text = text }) })
-  macro.note(text)
-  -- Unlike other ways to insert, a paste is repeated by `.`.
-  vim.api.nvim_paste(text, false, -1)
+  local keys = insertion.keys(text, text == edit.text and insertion.paired(s.closers) or "")
+  macro.note(keys)
+  vim.api.nvim_feedkeys(keys .. vim.keycode("<Cmd>lua require('snek.accept').finish()<CR>"), "in", false)
 end
 
 --- Returns the part of a next edit that an amount takes.
@@ -172,24 +193,27 @@ end
 ---@type snek.Amount?
 local pending
 
+--- Reports an accept's change before any later key makes another. Not for use elsewhere.
+function M.finish()
+  view.report(true)
+  suggestion.refresh()
+end
+
 --- Does what request queued. Not for use elsewhere.
 function M.perform()
   local s, amount = suggestion.current(), pending
   pending = nil
   if not s or not amount then
     return
-  end
-  local finished = false
-  if s.kind == "ghost" then
+  elseif s.kind == "ghost" then
     insert_ghost(s, amount)
-  else
-    finished = take_edit(s, amount)
+    return
   end
-  view.report(true)
-  if finished and s.next then
+  if take_edit(s, amount) and s.next then
+    view.report(true)
     suggestion.advance(s)
   end
-  suggestion.refresh()
+  M.finish()
 end
 
 --- Tells whether Tab here means "indent": nothing but blanks before the cursor, and no walk under way.

@@ -75,6 +75,14 @@ function Client:fail(problem, lasting)
   end
 end
 
+--- Neovim's RPC module makes the log's folder as it loads. It opens the log at its first message, and a
+--- failure there would be a hit-enter prompt, so that message is given silently.
+---@return boolean
+local function can_load_rpc()
+  vim.cmd([[silent! lua require("vim.lsp.log").debug("snek connects")]])
+  return (pcall(require, "vim.lsp.rpc"))
+end
+
 --- Connects without blocking, unless it is too soon after a failure.
 ---@return boolean ready whether messages can be sent
 function Client:connect()
@@ -89,6 +97,10 @@ function Client:connect()
     else
       self:fail(missing --[[@as string]], true)
     end
+    return false
+  end
+  if not can_load_rpc() then
+    self:fail(("Neovim's LSP client needs to write to %s"):format(vim.fn.stdpath("log")), true)
     return false
   end
   self.epoch, self.unanswered, self.stopped = self.epoch + 1, 0, false

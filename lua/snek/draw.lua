@@ -1,6 +1,7 @@
 --- Draws a suggestion with extmarks, and knows how much of it can be seen.
-local config = require("snek.config")
+local keys = require("snek.keys")
 local layout = require("snek.layout")
+local menu = require("snek.menu")
 
 local M = {}
 
@@ -16,6 +17,13 @@ local NEAR_LINES = 3
 --- What is on screen, so that drawing the same again costs no redraw.
 ---@type { buf: integer, marks: table[] }?
 local drawn
+
+--- The ids of the drawn marks that hold inline text.
+---@type integer[]
+local inline_marks = {}
+
+--- Whether those are away while a key acts.
+local lifted = false
 
 function M.define_highlights()
   local faint = vim.api.nvim_get_hl(0, { name = "Comment", link = false })
@@ -35,20 +43,55 @@ function M.clear()
   if drawn and vim.api.nvim_buf_is_valid(drawn.buf) then
     vim.api.nvim_buf_clear_namespace(drawn.buf, namespace, 0, -1)
   end
-  drawn = nil
+  drawn, inline_marks, lifted = nil, {}, false
+end
+
+--- Takes inline text away before a key acts. Neovim counts its columns, which would move where `j` lands,
+--- how wide a Tab is and where a line wraps. A click is aimed at what is on screen, so it stays for that.
+---@param key string
+local function lift(key)
+  if lifted or not inline_marks[1] or not drawn or not vim.api.nvim_buf_is_valid(drawn.buf) then
+    return
+  end
+  local name = vim.fn.keytrans(key)
+  if name:find("Mouse") or name:find("Drag>") or name:find("Release>") then
+    return
+  end
+  lifted = true
+  local shown = vim.fn.virtcol(".", true) --[[@as integer[] ]]
+  local wanted = vim.fn.winsaveview().curswant + 1
+  for _, id in ipairs(inline_marks) do
+    vim.api.nvim_buf_del_extmark(drawn.buf, namespace, id)
+  end
+  local shift = shown[2] - vim.fn.virtcol(".")
+  if shift ~= 0 and wanted >= shown[1] and wanted <= shown[2] then
+    vim.fn.winrestview({ curswant = wanted - shift - 1 })
+  end
+end
+
+vim.on_key(lift, namespace)
+
+--- Tells whether a part of the drawing is away, and must be drawn again before the next paint.
+---@return boolean
+function M.is_lifted()
+  return lifted
 end
 
 ---@param marks { [1]: integer, [2]: integer, [3]: vim.api.keyset.set_extmark }[]
 ---@param version integer
 local function place(marks, version)
   local wanted = { buf = vim.api.nvim_get_current_buf(), marks = marks, version = version }
-  if vim.deep_equal(drawn, wanted) then
+  if not lifted and vim.deep_equal(drawn, wanted) then
     return
   end
   M.clear()
   drawn = wanted
   for _, mark in ipairs(marks) do
-    vim.api.nvim_buf_set_extmark(0, namespace, mark[1], mark[2], vim.tbl_extend("error", mark[3], { strict = false }))
+    local options = vim.tbl_extend("error", mark[3], { strict = false })
+    local id = vim.api.nvim_buf_set_extmark(0, namespace, mark[1], mark[2], options)
+    if options.virt_text_pos == "inline" then
+      table.insert(inline_marks, id)
+    end
   end
 end
 
@@ -59,20 +102,31 @@ local function inline(text, group)
   return { virt_text = { { text, group } }, virt_text_pos = "inline" }
 end
 
+---@param row integer
+---@param label string
+---@return table mark
+local function hint(row, label)
+  local key = (keys.accepting() or "accept"):gsub("^<(.*)>$", "%1")
+  return { row, 0, { virt_text = { { (" %s %s "):format(key, label), "SnekHint" } }, hl_mode = "combine" } }
+end
+
 ---@param s snek.Suggestion
 ---@return snek.Drawing?
 local function show_ghost(s)
   local edit = s.edits[1]
-  local first, rows, hidden = layout.ghost(edit.text, edit.row, edit.col)
+  local first, rows, hidden = layout.ghost(edit.text, edit.row, edit.col, menu.is_open())
   if not edit.text:sub(1, #edit.text - hidden):find("%S") then
     M.clear()
     return nil
   end
-  local mark = inline(first, "SnekGhost")
-  mark.virt_lines = vim.tbl_map(function(row)
+  local below = vim.tbl_map(function(row)
     return { { row, "SnekGhost" } }
   end, rows)
-  place({ { edit.row, edit.col, mark } }, s.file.version)
+  local marks = { { edit.row, edit.col, inline(first, "SnekGhost") }, { edit.row, 0, { virt_lines = below } } }
+  if keys.accept_is_taken() and keys.accepting() then
+    table.insert(marks, hint(edit.row, "✓"))
+  end
+  place(marks, s.file.version)
   return { distant = false, hidden = hidden }
 end
 
@@ -110,14 +164,6 @@ local function preview(s)
     end
   end
   return marks, added
-end
-
----@param row integer
----@param label string
----@return table mark
-local function hint(row, label)
-  local key = (config.keys("accept")[1] or "accept"):gsub("^<(.*)>$", "%1")
-  return { row, 0, { virt_text = { { (" %s %s "):format(key, label), "SnekHint" } }, hl_mode = "combine" } }
 end
 
 --- Draws only a hint that names a place to jump to.
@@ -165,6 +211,9 @@ end
 --- Scrolls so that a next edit at the cursor can be seen whole.
 ---@param s snek.Suggestion
 function M.reveal(s)
+  if not s.elsewhere then
+    show_edit(s) -- Only what is drawn can be measured.
+  end
   if not s.elsewhere and layout.shows(s.edits) then
     return
   end

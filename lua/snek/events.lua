@@ -4,6 +4,7 @@ local draw = require("snek.draw")
 local keys = require("snek.keys")
 local macro = require("snek.macro")
 local mirror = require("snek.mirror")
+local notice = require("snek.notice")
 local suggestion = require("snek.suggestion")
 local view = require("snek.view")
 
@@ -23,16 +24,18 @@ end
 ---@type "active"|"passive"|nil
 local due
 
+local report_due = notice.guarded(function()
+  local passive = due == "passive"
+  due = nil
+  view.report(passive)
+  suggestion.refresh()
+end)
+
 --- Reports once the screen has been drawn, so that a key's echo waits for nothing.
 ---@param how "active"|"passive"
 local function report_soon(how)
   if not due then
-    vim.schedule(function()
-      local passive = due == "passive"
-      due = nil
-      view.report(passive)
-      suggestion.refresh()
-    end)
+    vim.schedule(report_due)
   end
   due = due == "active" and due or how
 end
@@ -69,15 +72,24 @@ function M.start()
   ---@param events string|string[]
   ---@param callback fun(event: vim.api.keyset.create_autocmd.callback_args)
   local function on(events, callback)
-    vim.api.nvim_create_autocmd(events, { group = group, callback = callback })
+    vim.api.nvim_create_autocmd(events, { group = group, callback = notice.guarded(callback) })
   end
   -- ModeChanged also sees Ctrl-C, which skips InsertLeave.
   on({ "TextChanged", "TextChangedI", "TextChangedP", "BufEnter", "WinEnter", "ModeChanged" }, follower("active"))
   on({ "CursorMoved", "CursorMovedI", "WinScrolled", "CompleteChanged", "CompleteDone" }, follower("passive"))
-  on({ "BufFilePost", "FileType" }, function(event)
+  on({ "BufFilePost", "BufWritePost" }, function()
+    mirror.close_renamed()
+    report_soon("passive")
+  end)
+  on("FileType", function(event)
     if mirror.by_buffer[event.buf] then
       mirror.by_buffer[event.buf]:close()
       report_soon("passive")
+    end
+  end)
+  on("SafeState", function()
+    if draw.is_lifted() or keys.is_lent() then
+      suggestion.refresh()
     end
   end)
   on("RecordingEnter", macro.begin)

@@ -68,11 +68,12 @@ function M.trigger()
   return require("snek.view").trigger("ghost")
 end
 
---- Asks for a next edit now, or accepts the one that is shown.
+--- Asks for a next edit now, or accepts the one that is shown. It also accepts ghost text while Tab is not snek's.
 ---@return boolean
 function M.predict()
   local shown = require("snek.suggestion").current()
-  if shown and (shown.kind == "edit" or shown.manual) and require("snek.accept").request("all", true) then
+  local wanted = shown and (shown.kind == "edit" or shown.manual or require("snek.keys").accept_is_taken())
+  if wanted and require("snek.accept").request("all", true) then
     return true
   end
   return require("snek.view").trigger("edit")

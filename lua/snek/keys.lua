@@ -1,10 +1,13 @@
 --- Maps the keys only while there is something for them to do. At other times
 --- snek has no mapping, so a key does whatever it did before.
 local config = require("snek.config")
+local menu = require("snek.menu")
+local snippet = require("snek.snippet")
 
 local M = {}
 
 local DESCRIPTION = "snek: "
+local ESCAPE = "\27"
 
 --- The actions that each kind of suggestion answers to. In insert mode Esc is
 --- left alone: it must leave the mode, and that dismisses ghost text.
@@ -14,8 +17,16 @@ local actions = {
   jump = { "accept", "dismiss" },
 }
 
----@type { buf: integer, mode: string, kind: string, displaced: table<string, table|false> }?
+--- Terminals may send each of these pairs as two keys, but a mapping of one also catches the other,
+--- unless that has a mapping of its own.
+local twins = { ["<tab>"] = "<C-I>", ["<cr>"] = "<C-M>" }
+
+--- The mapped keys in the order of their mapping, and what each was mapped to before, as maparg() gave it.
+---@type { buf: integer, mode: string, kind: string, keys: string[], shadowed: table<string, table> }?
 local claimed
+
+--- Whether the keys were given back for one key press, and must be claimed again.
+local lent = false
 
 ---@param key string
 ---@param mode string
@@ -33,18 +44,18 @@ end
 --- Gives the keys back to the buffer's own mappings.
 function M.release()
   local claim = claimed
-  claimed = nil
+  claimed, lent = nil, false
   if not claim or not vim.api.nvim_buf_is_valid(claim.buf) then
     return
   end
   local function restore()
-    for key, displaced in pairs(claim.displaced) do
-      local found = mapping(key, claim.mode)
+    for key in vim.iter(claim.keys):rev() do
+      local found, shadowed = mapping(key, claim.mode), claim.shadowed[key]
       -- A mapping that someone made meanwhile stays.
       if found.buffer == 1 and is_ours(found) then
         vim.api.nvim_buf_del_keymap(0, claim.mode, key)
-        if displaced then
-          vim.fn.mapset(claim.mode, false, displaced)
+        if shadowed.buffer == 1 and not is_ours(shadowed) then
+          vim.fn.mapset(claim.mode, false, shadowed)
         end
       end
     end
@@ -56,20 +67,70 @@ function M.release()
   end
 end
 
---- Runs an action. If keys typed in a burst have made the suggestion stale, presses the key again, unclaimed.
----@param action string
+---@return boolean
+function M.is_lent()
+  return lent
+end
+
+--- Tells whether a key belongs to an active snippet or an open menu.
+---@param key string
+---@return boolean
+local function is_taken(key)
+  local direction = ({ ["\t"] = 1, [vim.keycode("<S-Tab>")] = -1 })[vim.keycode(key)]
+  if vim.api.nvim_get_mode().mode:sub(1, 1) ~= "i" then
+    return false
+  elseif direction and snippet.can_jump(direction) then
+    return true
+  elseif not menu.is_open() then
+    return false
+  end
+  local found = mapping(key, "i")
+  return menu.uses(key, is_ours(found) and claimed and claimed.shadowed[key] or found)
+end
+
+--- Tells whether every key that accepts belongs to something else now.
+---@return boolean
+function M.accept_is_taken()
+  local accepting = config.keys("accept")
+  return accepting[1] ~= nil and vim.iter(accepting):all(is_taken)
+end
+
+--- Returns the key to name in a hint: the first that accepts now, else the one for predict.
+---@return string?
+function M.accepting()
+  if not M.accept_is_taken() then
+    return vim.iter(config.keys("accept")):find(function(key)
+      return not is_taken(key)
+    end)
+  end
+  return vim.iter(config.keys("predict")):find(function(key)
+    return is_ours(mapping(key, "i"))
+  end)
+end
+
+--- Presses a key again, unclaimed.
 ---@param key string
 ---@param mode string
-local function press(action, key, mode)
-  if require("snek")[action]() then
-    return
-  end
+local function pass_on(key, mode)
   -- A completion plugin may keep this mapping as the fallback of its own, and the two would call each other for ever.
   local is_fallback = not is_ours(mapping(key, mode))
   M.release()
+  lent = true
   vim.api.nvim_feedkeys(vim.keycode(key), (is_fallback or is_ours(mapping(key, mode))) and "in" or "im", false)
-  if mode == "n" and vim.v.count > 0 then
-    vim.api.nvim_feedkeys(tostring(vim.v.count), "in", false)
+  if mode == "n" then
+    local register = vim.v.register ~= '"' and '"' .. vim.v.register or ""
+    vim.api.nvim_feedkeys(register .. (vim.v.count > 0 and vim.v.count or ""), "in", false)
+  end
+end
+
+--- Runs an action, unless the key is taken or keys typed in a burst have made the suggestion stale.
+--- Esc dismisses, and also does what it did before.
+---@param action? string nil for a key that is mapped only to keep it apart from its twin
+---@param key string
+---@param mode string
+local function press(action, key, mode)
+  if not action or is_taken(key) or not require("snek")[action]() or vim.keycode(key) == ESCAPE then
+    pass_on(key, mode)
   end
 end
 
@@ -81,20 +142,32 @@ function M.claim(kind)
     return
   end
   M.release()
-  claimed = { buf = buf, mode = mode, kind = kind, displaced = {} }
+  local mapped, shadowed = {}, {}
+  claimed = { buf = buf, mode = mode, kind = kind, keys = mapped, shadowed = shadowed }
+  ---@param key string
+  ---@param action? string
+  local function map(key, action)
+    table.insert(mapped, key)
+    shadowed[key] = mapping(key, mode)
+    vim.api.nvim_buf_set_keymap(buf, mode, key, "", {
+      nowait = true,
+      desc = DESCRIPTION .. (action or "pass on"),
+      callback = function()
+        press(action, key, mode)
+      end,
+    })
+  end
   for _, action in ipairs(actions[kind]) do
     for _, key in ipairs(config.keys(action)) do
-      if claimed.displaced[key] == nil and not (mode == "i" and vim.keycode(key) == "\27") then
-        local found = mapping(key, mode)
-        claimed.displaced[key] = found.buffer == 1 and not is_ours(found) and found
-        vim.api.nvim_buf_set_keymap(buf, mode, key, "", {
-          nowait = true,
-          desc = DESCRIPTION .. action,
-          callback = function()
-            press(action, key, mode)
-          end,
-        })
+      if not shadowed[key] and not (mode == "i" and vim.keycode(key) == ESCAPE) then
+        map(key, action)
       end
+    end
+  end
+  for _, key in ipairs(vim.list_slice(mapped)) do
+    local twin = twins[key:lower()]
+    if twin and mapping(twin, mode).lhs ~= twin then
+      map(twin)
     end
   end
 end
@@ -113,8 +186,10 @@ function M.map_requests()
       if key ~= "<C-l>" or next(mapping(key, "i")) == nil then
         table.insert(requests, key)
         vim.keymap.set("i", key, function()
-          -- Ctrl-X Ctrl-L and the menu's Ctrl-L stay Neovim's.
-          if vim.api.nvim_get_mode().mode ~= "i" and key == "<C-l>" or not require("snek")[action]() then
+          -- Ctrl-X Ctrl-L stays Neovim's, and so does its menu's Ctrl-L unless a hint names that key.
+          local completing = key == "<C-l>" and vim.api.nvim_get_mode().mode ~= "i"
+          local hinted = require("snek").is_visible() and M.accept_is_taken()
+          if completing and not hinted or not require("snek")[action]() then
             vim.api.nvim_feedkeys(vim.keycode(key), "in", false)
           end
         end, { desc = DESCRIPTION .. action })

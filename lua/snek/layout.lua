@@ -72,17 +72,18 @@ end
 ---@param text string
 ---@param row integer
 ---@param col integer
+---@param covered boolean whether a menu covers the rows below the cursor
 ---@return string inline the part on the cursor's line
 ---@return string[] rows the virtual lines below it
 ---@return integer hidden the bytes at the end of text that do not fit in the window
-function M.ghost(text, row, col)
+function M.ghost(text, row, col, covered)
   local info = vim.fn.getwininfo(vim.api.nvim_get_current_win())[1]
   local width, wrap = math.max(info.width - info.textoff, 2), vim.wo.wrap
   local column = vim.fn.strdisplaywidth(vim.api.nvim_buf_get_text(0, row, 0, row, col, {})[1])
   -- Without wrapping, text that came nearer the edge would scroll the window sideways.
   local margin = 1 + vim.api.nvim_get_option_value("sidescrolloff", {})
   local room = width - (wrap and column % width or column - vim.fn.winsaveview().leftcol + margin)
-  local rows_left = info.height - vim.fn.winline()
+  local rows_left = covered and 0 or info.height - vim.fn.winline()
   local first, rows, used = "", {}, 0
   for line in vim.gsplit(text, "\n", { plain = true }) do
     local is_first = used == 0

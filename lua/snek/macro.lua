@@ -3,8 +3,9 @@ local M = {}
 
 local namespace = vim.api.nvim_create_namespace("snek.macro")
 
---- The keys typed in this recording, and each accept: its key, which use of that key it was, and its text.
----@type { typed: string[], accepts: { key: string, nth: integer, text: string }[] }?
+--- The keys typed in this recording, and each accept: its key, which use of that key it was, and the keys
+--- that insert its text.
+---@type { typed: string[], accepts: { key: string, nth: integer, keys: string }[] }?
 local recording
 
 function M.begin()
@@ -17,23 +18,14 @@ function M.begin()
   end, namespace)
 end
 
---- Notes that the last typed key inserted text.
----@param text string
-function M.note(text)
+--- Notes that the last typed key inserted a suggestion.
+---@param keys string the keys that insert the same text
+function M.note(keys)
   local key = recording and recording.typed[#recording.typed]
   if recording and key then
     local _, nth = table.concat(recording.typed):gsub(vim.pesc(key), "")
-    table.insert(recording.accepts, { key = key, nth = nth, text = text })
+    table.insert(recording.accepts, { key = key, nth = nth, keys = keys })
   end
-end
-
---- Returns keys that paste text. In hexadecimal, no part of it can be read as a key.
----@param text string
----@return string
-local function paste_keys(text)
-  return vim.keycode(
-    ("<Cmd>lua vim.api.nvim_paste(vim.text.hexdecode('%s'), false, -1)<CR>"):format(vim.text.hexencode(text))
-  )
 end
 
 --- Runs a callback once, ahead of the next key or as soon as Neovim is idle.
@@ -67,7 +59,7 @@ function M.finish()
       first, last = recorded:find(accept.key, (last or #recorded) + 1, true)
     end
     if first and last and first >= from then
-      vim.list_extend(rewritten, { recorded:sub(from, first - 1), paste_keys(accept.text) })
+      vim.list_extend(rewritten, { recorded:sub(from, first - 1), accept.keys })
       from = last + 1
     end
   end

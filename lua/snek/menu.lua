@@ -1,4 +1,5 @@
---- Knows whether a completion menu is open: Neovim's own, blink.cmp's or nvim-cmp's. It loads neither plugin.
+--- Knows whether a completion menu is open, and which keys it uses: Neovim's own, blink.cmp's or nvim-cmp's.
+--- It loads neither plugin.
 local M = {}
 
 --- Runs when a plugin's menu opens or closes.
@@ -32,6 +33,53 @@ end
 function M.is_open()
   follow_cmp()
   return vim.fn.pumvisible() == 1 or cmp_is_open or blink_is_set_up and require("blink.cmp").is_visible()
+end
+
+--- Tells whether an open menu has the place after the cursor: for ghost text of its own, or for a Ctrl-X mode
+--- such as spelling or file names, in which the user has asked for something else.
+---@return boolean
+function M.hides_ghost_text()
+  if blink_is_set_up and require("blink.cmp").is_ghost_text_visible() then
+    return true
+  elseif cmp_is_open then
+    return require("cmp").get_config().experimental.ghost_text and true or false
+  end
+  return vim.fn.exists("*preinserted") == 1 and vim.fn.preinserted() == 1
+    or not vim.list_contains({ "", "keyword", "omni", "function", "eval" }, vim.fn.complete_info({ "mode" }).mode)
+end
+
+--- The keys that act in Neovim's own menu with no mapping.
+local NATIVE_KEYS = { "<C-N>", "<C-P>", "<C-Y>", "<C-E>", "<CR>", "<Up>", "<Down>", "<PageUp>", "<PageDown>" }
+
+--- The commands of blink.cmp that leave its menu alone.
+local BLINK_PASSIVE = { snippet_forward = true, snippet_backward = true, fallback = true, fallback_to_mappings = true }
+
+--- blink.cmp maps Tab in every preset, in most of them only for snippets.
+---@param key string
+---@return boolean
+local function blink_uses(key)
+  local keymap = require("blink.cmp.keymap").get_mappings(require("blink.cmp.config").keymap, "default")
+  return vim.iter(keymap):any(function(name, commands)
+    return vim.keycode(name) == vim.keycode(key)
+      and vim.iter(commands):any(function(command)
+        return not BLINK_PASSIVE[command]
+      end)
+  end)
+end
+
+--- Tells whether a key may act in the open menu. A mapping that cannot be understood is taken to.
+---@param key string
+---@param mapping table what the key does without snek, as maparg() gives it
+---@return boolean
+function M.uses(key, mapping)
+  local description = mapping.desc or ""
+  if vim.startswith(description, "blink.cmp") then
+    local understood, uses = pcall(blink_uses, key)
+    return not understood or uses
+  elseif next(mapping) == nil or vim.startswith(description, "vim.snippet.jump") then -- Neovim's default
+    return vim.fn.pumvisible() == 1 and vim.list_contains(NATIVE_KEYS, vim.fn.keytrans(vim.keycode(key)))
+  end
+  return true
 end
 
 --- Starts following the plugins' menus.

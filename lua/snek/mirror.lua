@@ -13,6 +13,7 @@ local OPAQUE = "\127"
 
 ---@class snek.Mirror
 ---@field buf integer
+---@field name string the name under which the daemon judged the buffer
 ---@field uri string
 ---@field client snek.Client
 ---@field version integer the version last sent
@@ -128,12 +129,36 @@ function Mirror:flush(view)
   return view ~= nil
 end
 
---- Stops mirroring.
+---@param buf integer
+---@return string
+local function uri_of(buf)
+  return vim.api.nvim_buf_get_name(buf) == "" and "untitled:" .. buf or vim.uri_from_bufnr(buf)
+end
+
+---@return boolean
+function Mirror:is_renamed()
+  return vim.api.nvim_buf_is_valid(self.buf) and vim.api.nvim_buf_get_name(self.buf) ~= self.name
+end
+
+--- Stops mirroring. If the buffer has a new name, the daemon forgets what was typed under the old one.
 function Mirror:close()
   if self:is_open() then
+    if self:is_renamed() then
+      self.client:notify("workspace/didRenameFiles", { files = { { oldUri = self.uri, newUri = uri_of(self.buf) } } })
+    end
     self.client:notify("textDocument/didClose", { textDocument = { uri = self.uri } })
   end
   M.by_buffer[self.buf], self.epoch = nil, nil
+end
+
+--- Closes the mirrors whose buffers have a new name, so that each is judged again. No one event tells of
+--- them all: `:write name` in an unnamed buffer gives no BufFilePost, and `:noautocmd` gives nothing.
+function M.close_renamed()
+  for _, file in pairs(M.by_buffer) do
+    if file:is_renamed() then
+      file:close()
+    end
+  end
 end
 
 --- Returns a buffer's mirror, starting one if need be.
@@ -146,7 +171,8 @@ function M.attach(buf)
   local name = vim.api.nvim_buf_get_name(buf)
   local self = setmetatable({
     buf = buf,
-    uri = name == "" and "untitled:" .. buf or vim.uri_from_bufnr(buf),
+    name = name,
+    uri = uri_of(buf),
     client = client.get(vim.startswith(name, "/") and name or nil),
     version = 0,
     changed = false,

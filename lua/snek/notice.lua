@@ -53,6 +53,24 @@ function M.warn(text)
   end
 end
 
+--- The faults that were shown already.
+---@type table<string, boolean>
+local faults = {}
+
+--- Wraps a function that runs as the user types. Its error would prompt on every key and swallow the
+--- next one, so each error gives one warning instead.
+---@param callback fun(...)
+---@return fun(...)
+function M.guarded(callback)
+  return function(...)
+    local ok, fault = pcall(callback, ...)
+    if not ok and not faults[tostring(fault)] then
+      faults[tostring(fault)] = true
+      M.warn("snek: Error in the plugin: " .. tostring(fault))
+    end
+  end
+end
+
 --- Answers a command that the user just ran.
 ---@param text string
 function M.say(text)

@@ -26,6 +26,14 @@ function M.why_off(buf)
   end
 end
 
+local PROSE = " text markdown gitcommit hgcommit jjdescription mail rst tex plaintex asciidoc org norg help typst "
+
+--- Tells whether the current buffer holds prose, whatever punctuation its lines have.
+---@return boolean
+function M.is_prose()
+  return vim.bo.filetype == "" or PROSE:find(" " .. vim.bo.filetype .. " ", 1, true) ~= nil
+end
+
 --- Tells whether the character before a position is in one of the disabled treesitter scopes.
 ---@param buf integer
 ---@param row integer

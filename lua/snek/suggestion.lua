@@ -25,6 +25,7 @@ local M = {}
 ---@field uri string the file that the edits are for
 ---@field path string that file's name in the workspace
 ---@field edits snek.Edit[]
+---@field closers string for the brackets and quotes that ghost text leaves open
 ---@field file snek.Mirror the buffer in which it is shown
 ---@field epoch integer the connection that it came from
 ---@field version integer that buffer's version when it came
@@ -67,9 +68,13 @@ local function applies(s, in_menu)
   local file, mode = s.file, vim.api.nvim_get_mode().mode
   if file.buf ~= vim.api.nvim_get_current_buf() or not file:is_open() or file.client.epoch ~= s.epoch then
     return false
+  elseif not vim.bo.modifiable or vim.fn.reg_executing() ~= "" then
+    return false
+  elseif s.kind == "edit" and not s.elsewhere and vim.bo.readonly and not vim.bo.modified then
+    return false
   elseif mode:sub(1, 1) == "i" then
-    -- The completion menu owns the keys while it is open.
-    if not in_menu and menu.is_open() or not (s.manual or config.options.modes.insert) then
+    local hidden = not in_menu and menu.is_open() and (s.kind == "edit" or menu.hides_ghost_text())
+    if hidden or not (s.manual or config.options.modes.insert) then
       return false
     end
   elseif mode ~= "n" or s.kind == "ghost" then
@@ -109,7 +114,7 @@ function M.current()
   return held and held.drawing and applies(held) and held or nil
 end
 
---- Returns the ghost text for the cursor, even while a completion menu hides it.
+--- Returns the ghost text for the cursor, even if a completion menu hides it.
 ---@return snek.Suggestion?
 function M.ghost()
   return held and held.kind == "ghost" and applies(held, true) and held or nil
@@ -167,6 +172,7 @@ local function adopt(params, file)
     uri = params.uri,
     path = params.path,
     edits = edits,
+    closers = params.closers or "",
     file = file,
     epoch = file.client.epoch,
     version = file.version,

@@ -14,6 +14,7 @@ local M = {}
 ---@field top integer
 ---@field bottom integer
 ---@field rows integer
+---@field formattingOptions? { insertSpaces: boolean, tabSize: integer, default: boolean }
 
 --- What was last reported, so that the same is not sent twice.
 ---@type { client: snek.Client, epoch: integer, view: snek.View }?
@@ -23,6 +24,18 @@ local reported
 ---@return boolean
 function M.is_typing()
   return vim.api.nvim_get_mode().mode:sub(1, 1) == "i"
+end
+
+--- Returns how the current buffer indents. Prose lines up lists with spaces, so there only a choice counts.
+---@return { insertSpaces: boolean, tabSize: integer, default: boolean }?
+local function indentation()
+  local spaces, width = vim.bo.expandtab, vim.fn.shiftwidth()
+  local chosen = spaces or vim.api.nvim_get_option_info2("expandtab", { buf = 0 }).last_set_sid ~= 0
+  if not chosen and scope.is_prose() then
+    return nil
+  end
+  -- With tabs of another width than a level, Neovim mixes tabs and spaces.
+  return { insertSpaces = spaces, tabSize = width, default = not chosen or not spaces and width ~= vim.bo.tabstop }
 end
 
 ---@param file snek.Mirror
@@ -48,6 +61,7 @@ local function describe(file)
     top = top,
     bottom = top + rows - 1,
     rows = math.max(rows - 2, 1),
+    formattingOptions = indentation(),
   }
 end
 
@@ -64,6 +78,7 @@ end
 --- Sends every unsent change, and the view if it is new.
 ---@param passive? boolean do not start a connection
 function M.report(passive)
+  mirror.close_renamed()
   local file = current_file()
   for _, other in pairs(mirror.by_buffer) do
     if other ~= file and other.changed and other:is_open() then

@@ -1,5 +1,5 @@
 -- Stand-ins for blink.cmp and nvim-cmp: their events, and their calls to a source.
-local M = { blink = {}, cmp = {}, answers = {} }
+local M = { blink = {}, cmp = {}, answers = {}, previews = false }
 
 local function collect(answer)
   table.insert(M.answers, answer)
@@ -10,11 +10,25 @@ package.loaded["blink.cmp"] = {
   is_visible = function()
     return blink_is_visible
   end,
+  is_ghost_text_visible = function()
+    return M.previews
+  end,
 }
 
 function M.blink.show(visible)
   blink_is_visible = visible
   vim.api.nvim_exec_autocmds("User", { pattern = visible and "BlinkCmpMenuOpen" or "BlinkCmpMenuClose" })
+end
+
+--- Maps Tab as blink.cmp does for a list of its commands.
+function M.blink.map_tab(commands)
+  package.loaded["blink.cmp.config"] = { keymap = { ["<Tab>"] = commands } }
+  package.loaded["blink.cmp.keymap"] = {
+    get_mappings = function(keymap)
+      return keymap
+    end,
+  }
+  vim.keymap.set("i", "<Tab>", "<Cmd>let g:owner = 'menu'<CR>", { buffer = true, desc = "blink.cmp" })
 end
 
 function M.blink.ask()
@@ -23,6 +37,9 @@ end
 
 local listeners = {}
 package.loaded.cmp = {
+  get_config = function()
+    return { experimental = { ghost_text = M.previews } }
+  end,
   event = {
     on = function(_, event, listener)
       listeners[event] = listener

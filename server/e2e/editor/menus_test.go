@@ -15,23 +15,60 @@ var menusLua string
 
 var menuPlugins = []string{"blink", "cmp"}
 
-func TestAPluginsMenuHidesGhostTextAndOwnsTab(t *testing.T) {
-	for _, plugin := range menuPlugins {
-		t.Run(plugin, func(t *testing.T) {
-			editor, _ := edit(t, withMenus, sum)
-			editor.Do(`vim.keymap.set("i", "<Tab>", "<Cmd>let g:owner = 'menu'<CR>", { buffer = true })`)
-			offerSum(t, editor)
+const (
+	nativeMenu = `vim.o.completeopt = "menuone,noselect" vim.fn.complete(vim.fn.col("."), { "one", "two" })`
+	menusTab   = `vim.keymap.set("i", "<Tab>", "<Cmd>let g:owner = 'menu'<CR>", { buffer = true })`
+)
 
-			editor.Do("menus." + plugin + ".show(true)")
-			editor.WantNoGhost()
+func TestBesideAMenuThatUsesTabAHintNamesTheKeyForGhostText(t *testing.T) {
+	for name, c := range map[string]struct{ mapTab, open string }{
+		"blink":  {`menus.blink.map_tab({ "select_next", "fallback" })`, "menus.blink.show(true)"},
+		"cmp":    {menusTab, "menus.cmp.show(true)"},
+		"native": {menusTab, nativeMenu},
+	} {
+		t.Run(name, func(t *testing.T) {
+			editor, _ := edit(t, withMenus, sum)
+			editor.Do(c.mapTab)
+			offerSum(t, editor)
+			editor.Do(c.open)
+			editor.WantScreen("total = a + b  C-l ✓")
 			editor.Press("<Tab>")
 			editor.Want("vim.g.owner", "menu")
 			editor.WantText("total = ")
+			editor.Press("<C-L>")
+			editor.WantText("total = a + b‸")
+		})
+	}
+}
 
+func TestBesideAMenuThatLeavesTabAloneTabTakesTheLineThatCanBeSeen(t *testing.T) {
+	for name, c := range map[string]struct{ mapTab, open string }{
+		"blink":  {`menus.blink.map_tab({ "snippet_forward", "fallback" })`, "menus.blink.show(true)"},
+		"cmp":    {"", "menus.cmp.show(true)"},
+		"native": {"", nativeMenu},
+	} {
+		t.Run(name, func(t *testing.T) {
+			editor, _ := edit(t, withMenus, "if ready ‸and able:\n    start()")
+			editor.Do(c.mapTab)
+			editor.Type("iif ready ")
+			editor.WantScreen("    start()")
+			editor.Do(c.open)
+			editor.WantGhost("and able:")
+			editor.Press("<Tab>")
+			editor.WantText("if ready and able:‸")
+		})
+	}
+}
+
+func TestAMenusOwnGhostTextHidesOurs(t *testing.T) {
+	for _, plugin := range menuPlugins {
+		t.Run(plugin, func(t *testing.T) {
+			editor, _ := edit(t, withMenus, sum)
+			offerSum(t, editor)
+			editor.Do("menus.previews = true; menus." + plugin + ".show(true)")
+			editor.WantGhost("")
 			editor.Do("menus." + plugin + ".show(false)")
 			editor.WantGhost("a + b")
-			editor.Press("<Tab>")
-			editor.WantText("total = a + b")
 		})
 	}
 }
@@ -55,7 +92,6 @@ func TestASourceOffersTheGhostTextAsPlainText(t *testing.T) {
 			editor.Want("#menus.answers", "2")
 			editor.Want("menus.answers[2].items[1].label", "café_${1:x}(a)")
 			editor.Want("menus.answers[2].items[1].insertTextFormat", "1")
-			editor.WantNoGhost()
 			editor.Do(`vim.lsp.util.apply_text_edits({ menus.answers[2].items[1].textEdit }, vim.fn.bufnr(), "utf-8")`)
 			editor.WantText(`"😀", café_${1:x}(a)`)
 		})

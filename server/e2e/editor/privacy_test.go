@@ -61,6 +61,35 @@ func TestTextOfExcludedFilesGoesNowhere(t *testing.T) {
 	}
 }
 
+func TestABufferIsJudgedAgainWhenItsNameChanges(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct{ open, rename string }{
+		"write":         {"enew", "write bank.vault"},
+		"write quietly": {"enew", "noautocmd write bank.vault"},
+		"saveas":        {"edit notes.txt", "saveas bank.vault"},
+		"file":          {"edit notes.txt", "file bank.vault"},
+		"API":           {"edit notes.txt", `noautocmd call nvim_buf_set_name(0, "bank.vault")`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			box := harness.New(t)
+			model := box.Model(harness.Knows(sum))
+			box.Write(".gitignore", "*.vault\n")
+			editor := box.Edit(harness.Config{})
+			editor.Command("silent " + c.open)
+			offerSum(t, editor)
+			editor.Press("<Esc>")
+			editor.Command("silent " + c.rename)
+			editor.Type("o" + canary + ", total = ")
+			editor.Want(`require("snek").status().enabled`, "false")
+			editor.Press("<Esc>")
+			editor.Command("silent hide edit main.py")
+			offerSum(t, editor)
+			wantNoCanary(t, box, model)
+		})
+	}
+}
+
 func TestBuiltinPredictorLearnsNothingFromExcludedFiles(t *testing.T) {
 	t.Parallel()
 	box := harness.New(t)

@@ -2,6 +2,7 @@ package harness
 
 import (
 	"cmp"
+	_ "embed"
 	"fmt"
 	"regexp"
 	"strings"
@@ -50,7 +51,13 @@ func (b *Box) Launch(config Config) *Editor {
 		config.Before,
 		`require("snek").setup({ ` + config.Setup + ` })`,
 	}, "\n")
-	inner, err := b.StartNeovim(init, nvimui.Options{Args: []string{file}, Width: config.Width})
+	return b.Plain(init, nvimui.Options{Args: []string{file}, Width: config.Width})
+}
+
+// Plain starts Neovim with init as its whole configuration, so that the plugin runs only if init sets it up.
+func (b *Box) Plain(init string, options nvimui.Options) *Editor {
+	b.t.Helper()
+	inner, err := b.StartNeovim(init, options)
 	if err != nil {
 		b.t.Fatalf("%v; run `make test`, or set NVIM_BIN", err)
 	}
@@ -159,6 +166,21 @@ func (e *Editor) Want(expression, value string) {
 func (e *Editor) WantConnected() {
 	e.t.Helper()
 	Check(e.t, sandbox.AwaitDaemon(e.Editor))
+}
+
+//go:embed settled.lua
+var settledLua string
+
+// Settle waits until the daemon has answered every key so far, and the screen shows what it offered.
+func (e *Editor) Settle() {
+	e.t.Helper()
+	e.Do("vim.g.snek_settled = nil")
+	Eventually(e.t, "the daemon has nothing left to do", func() (settled bool) {
+		Check(e.t, e.Lua(settledLua, &settled))
+		return settled
+	})
+	_, err := e.Redraw()
+	Check(e.t, err)
 }
 
 // WantText waits until the buffer holds text. A Cursor mark in it must match the cursor too.
