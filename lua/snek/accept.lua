@@ -59,9 +59,10 @@ end
 
 ---@param s snek.Suggestion
 ---@param amount snek.Amount
-local function insert_ghost(s, amount)
+---@param hidden integer the bytes at its end that were not on screen
+local function insert_ghost(s, amount, hidden)
   local edit = s.edits[1]
-  local text = leading(edit.text:sub(1, #edit.text - s.drawing.hidden), amount)
+  local text = leading(edit.text:sub(1, #edit.text - hidden), amount)
   announce(s, { vim.tbl_extend("force", edit, { text = text }) })
   local keys = insertion.keys(text, text == edit.text and insertion.paired(s.closers) or "")
   macro.note(keys)
@@ -190,7 +191,8 @@ local function take_edit(s, amount)
   return apply_edits(s, edits) and vim.deep_equal(edits, s.edits)
 end
 
----@type snek.Amount?
+--- What was asked for, and what could not be seen then: the accept's own keys close a menu that covered it.
+---@type { amount: snek.Amount, hidden: integer }?
 local pending
 
 --- Reports an accept's change before any later key makes another. Not for use elsewhere.
@@ -201,15 +203,15 @@ end
 
 --- Does what request queued. Not for use elsewhere.
 function M.perform()
-  local s, amount = suggestion.current(), pending
+  local s, asked = suggestion.current(), pending
   pending = nil
-  if not s or not amount then
+  if not s or not asked then
     return
   elseif s.kind == "ghost" then
-    insert_ghost(s, amount)
+    insert_ghost(s, asked.amount, math.max(asked.hidden, s.drawing.hidden))
     return
   end
-  if take_edit(s, amount) and s.next then
+  if take_edit(s, asked.amount) and s.next then
     view.report(true)
     suggestion.advance(s)
   end
@@ -244,7 +246,7 @@ function M.request(amount, deliberate)
   if not s or not deliberate and wants_indent(s) then
     return false
   end
-  pending = amount
+  pending = { amount = amount, hidden = s.drawing.hidden }
   vim.api.nvim_feedkeys(view.is_typing() and PERFORM_TYPING or PERFORM_NORMAL, "in", false)
   return true
 end

@@ -15,7 +15,7 @@ local NEAR_LINES = 3
 ---@field hidden integer bytes at the end of ghost text that did not fit in the window
 
 --- What is on screen, so that drawing the same again costs no redraw.
----@type { buf: integer, marks: table[] }?
+---@type { buf: integer, marks: table[], version: integer, cursor: integer[] }?
 local drawn
 
 --- The ids of the drawn marks that hold inline text.
@@ -24,6 +24,9 @@ local inline_marks = {}
 
 --- Whether those are away while a key acts.
 local lifted = false
+
+--- The column that a vertical move aims for, as it was before anything was drawn.
+local wanted_column = 0
 
 function M.define_highlights()
   local faint = vim.api.nvim_get_hl(0, { name = "Comment", link = false })
@@ -58,14 +61,11 @@ local function lift(key)
     return
   end
   lifted = true
-  local shown = vim.fn.virtcol(".", true) --[[@as integer[] ]]
-  local wanted = vim.fn.winsaveview().curswant + 1
   for _, id in ipairs(inline_marks) do
     vim.api.nvim_buf_del_extmark(drawn.buf, namespace, id)
   end
-  local shift = shown[2] - vim.fn.virtcol(".")
-  if shift ~= 0 and wanted >= shown[1] and wanted <= shown[2] then
-    vim.fn.winrestview({ curswant = wanted - shift - 1 })
+  if vim.deep_equal(drawn.cursor, vim.fn.getpos(".")) and vim.fn.winsaveview().curswant ~= wanted_column then
+    vim.fn.winrestview({ curswant = wanted_column })
   end
 end
 
@@ -80,12 +80,12 @@ end
 ---@param marks { [1]: integer, [2]: integer, [3]: vim.api.keyset.set_extmark }[]
 ---@param version integer
 local function place(marks, version)
-  local wanted = { buf = vim.api.nvim_get_current_buf(), marks = marks, version = version }
+  local wanted = { buf = vim.api.nvim_get_current_buf(), marks = marks, version = version, cursor = vim.fn.getpos(".") }
   if not lifted and vim.deep_equal(drawn, wanted) then
     return
   end
   M.clear()
-  drawn = wanted
+  drawn, wanted_column = wanted, vim.fn.winsaveview().curswant
   for _, mark in ipairs(marks) do
     local options = vim.tbl_extend("error", mark[3], { strict = false })
     local id = vim.api.nvim_buf_set_extmark(0, namespace, mark[1], mark[2], options)

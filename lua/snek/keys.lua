@@ -35,6 +35,15 @@ local function mapping(key, mode)
   return vim.fn.maparg(key, mode, false, true) --[[@as table]]
 end
 
+--- Returns the mapping to set again in order to restore a key's: its twin's, if that is the one that catches it.
+---@param key string
+---@param mode string
+---@return table
+local function original(key, mode)
+  local found, twin = mapping(key, mode), mapping(twins[key:lower()] or key, mode)
+  return twin.rhs == found.rhs and twin.callback == found.callback and twin.buffer == found.buffer and twin or found
+end
+
 ---@param found table
 ---@return boolean
 local function is_ours(found)
@@ -148,7 +157,7 @@ function M.claim(kind)
   ---@param action? string
   local function map(key, action)
     table.insert(mapped, key)
-    shadowed[key] = mapping(key, mode)
+    shadowed[key] = original(key, mode)
     vim.api.nvim_buf_set_keymap(buf, mode, key, "", {
       nowait = true,
       desc = DESCRIPTION .. (action or "pass on"),

@@ -26,7 +26,8 @@ func (s *Sandbox) NeovimArgs(init string) ([]string, error) {
 		return nil, err
 	}
 	defer file.Close()
-	_, err = fmt.Fprintf(file, "vim.opt.runtimepath:prepend(%q)\n%s\n", s.Plugin, init)
+	// Python's file type would start an interpreter to look for a provider, which takes longer than most tests.
+	_, err = fmt.Fprintf(file, "vim.g.loaded_python3_provider = 0\nvim.opt.runtimepath:prepend(%q)\n%s\n", s.Plugin, init)
 	return []string{"-u", file.Name()}, err
 }
 
