@@ -87,6 +87,8 @@ func (r statusReport) write(out io.Writer) {
 	remark := ""
 	if r.Index.Building {
 		remark = ", still building"
+	} else if r.Index.FileLimit > 0 {
+		remark = fmt.Sprintf(", at the limit of %d files (files that you save get in; name generated folders in .snekignore)", r.Index.FileLimit)
 	} else if r.Index.Truncated {
 		remark = ", full (raise daemon.index_mib to hold more)"
 	}

@@ -3,7 +3,6 @@ package index
 import (
 	"cmp"
 	"context"
-	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -19,8 +18,6 @@ const (
 	ignoreFile = ".gitignore"
 	// localIgnoreFile holds the ignore rules that a repository does not share.
 	localIgnoreFile = ".git/info/exclude"
-	// maxFiles bounds the memory that the names alone take.
-	maxFiles = 50_000
 )
 
 type fileState uint8
@@ -45,18 +42,37 @@ type catalog struct {
 	Options
 	watcher *watch.Watcher
 	files   map[string]*file
-	folders map[string]bool
-	// overfull is set when the workspace has more than maxFiles.
+	folders map[string]*folder
+	// watched counts the folders that are.
+	watched int
+	// ranked holds the files as rank last ordered them. Some may have gone since.
+	ranked []*file
+	// changed holds the files that were added, saved or removed since the builder last cleared it.
+	changed map[string]bool
+	// ignored remembers which changed files git ignores, so that a busy log does not keep it running.
+	ignored map[string]bool
+	// overfull is set when the workspace has more than MaxFiles.
 	overfull bool
 	saves    int
 }
 
 func newCatalog(options Options, watcher *watch.Watcher) *catalog {
-	return &catalog{Options: options, watcher: watcher, files: map[string]*file{}}
+	c := &catalog{
+		Options: options, watcher: watcher, files: map[string]*file{}, folders: map[string]*folder{},
+		changed: map[string]bool{}, ignored: map[string]bool{},
+	}
+	watcher.AddFolders(c.absolute(path.Dir(localIgnoreFile)))
+	return c
+}
+
+// needsScan reports whether a change to a path may bear on any file.
+func needsScan(rel string) bool {
+	return path.Base(rel) == ignoreFile || rel == localIgnoreFile || rel == "."
 }
 
 // scan lists the workspace afresh.
 func (c *catalog) scan(ctx context.Context) {
+	clear(c.ignored)
 	// A folder may gain entries between its listing and its watch, so list
 	// again while new folders turn up. Later ones come as events.
 	const maxRounds = 4
@@ -70,6 +86,9 @@ func (c *catalog) scan(ctx context.Context) {
 			paths = slices.Collect(maps.Keys(c.files))
 		}
 		paths = slices.DeleteFunc(paths, isPrivate)
+		if len(paths) > c.MaxFiles {
+			paths = append(c.notIgnored(ctx, c.savedFiles()), paths...)
+		}
 		if !c.watchFolders(ctx, paths) {
 			break
 		}
@@ -77,77 +96,67 @@ func (c *catalog) scan(ctx context.Context) {
 	old := c.files
 	c.files, c.overfull = make(map[string]*file, len(old)), false
 	for _, rel := range paths {
-		if f := old[rel]; f != nil {
-			c.files[rel] = f
+		if c.overfull = len(c.files) >= c.MaxFiles; c.overfull {
+			break
 		}
-		c.stat(rel)
+		f := c.stat(rel)
+		if was := old[rel]; f != nil && was != nil && was.diskSize == f.diskSize && was.modified == f.modified {
+			f = was
+		} else if f != nil && was != nil {
+			f.saved = was.saved
+		}
+		if f != nil {
+			c.add(f)
+		}
 	}
 }
 
-// update takes in changed paths, and reports whether the catalog may have changed.
-func (c *catalog) update(ctx context.Context, paths []string) bool {
-	var known, unknown []string
-	rescan := false
-	for _, rel := range paths {
-		rescan = rescan || path.Base(rel) == ignoreFile || rel == localIgnoreFile || c.folders[rel]
-		switch info, err := os.Lstat(c.absolute(rel)); {
-		case c.files[rel] != nil:
-			known = append(known, rel)
-			rescan = rescan || err == nil && info.IsDir()
-		case err == nil && !isPrivate(rel):
-			unknown = append(unknown, rel)
+// savedFiles returns the files that were seen to be saved, the latest first.
+func (c *catalog) savedFiles() (paths []string) {
+	for _, f := range c.rank() {
+		if f.saved > 0 {
+			paths = append(paths, f.path)
 		}
 	}
-	touched := slices.Concat(known, c.notIgnored(ctx, unknown))
-	for _, rel := range touched {
-		if info := c.stat(rel); info != nil && info.IsDir() {
-			rescan = true
-		}
-		if f := c.files[rel]; f != nil {
-			// Two saves can share a size and a time, so the event itself marks the file stale.
-			c.saves++
-			f.state, f.size, f.saved = unread, int(f.diskSize), c.saves
-		}
-	}
-	if rescan {
-		c.scan(ctx)
-	}
-	return rescan || len(touched) > 0
+	return paths
 }
 
-// stat adds, renews or removes the entry for a path that git does not ignore.
-func (c *catalog) stat(rel string) fs.FileInfo {
+// stat returns an entry for a path that git does not ignore, or nil if it may not be indexed.
+func (c *catalog) stat(rel string) *file {
 	info, err := os.Lstat(c.absolute(rel))
-	old := c.files[rel]
-	switch {
-	case err != nil || !info.Mode().IsRegular() || info.Size() > maxFileBytes || c.Excludes(rel):
-		delete(c.files, rel)
-	case old == nil && len(c.files) >= maxFiles:
-		c.overfull = true
-	case old == nil || old.diskSize != info.Size() || old.modified != info.ModTime().UnixNano():
-		c.files[rel] = &file{path: rel, diskSize: info.Size(), modified: info.ModTime().UnixNano(), size: int(info.Size())}
+	if err != nil || !info.Mode().IsRegular() || info.Size() > maxFileBytes || c.Excludes(rel) {
+		return nil
 	}
-	return info
+	return &file{path: rel, diskSize: info.Size(), modified: info.ModTime().UnixNano(), size: int(info.Size())}
 }
 
-// byPriority orders the files by their claim to room: those saved last, then
+func (c *catalog) add(f *file) {
+	c.files[f.path], c.changed[f.path] = f, true
+	c.folder(path.Dir(f.path)).children[f.path] = true
+}
+
+// rank orders the files by their claim to room: those saved last, then
 // the small ones, since large files are more often generated.
-func (c *catalog) byPriority() []*file {
-	return slices.SortedFunc(maps.Values(c.files), func(a, b *file) int {
+func (c *catalog) rank() []*file {
+	c.ranked = slices.SortedFunc(maps.Values(c.files), func(a, b *file) int {
 		return cmp.Or(cmp.Compare(b.saved, a.saved), cmp.Compare(a.diskSize, b.diskSize), cmp.Compare(a.path, b.path))
 	})
+	return c.ranked
+}
+
+// askGit returns the set of the paths that git ignores, if it can tell.
+func (c *catalog) askGit(ctx context.Context, paths []string) (ignored map[string]bool, known bool) {
+	if len(paths) == 0 {
+		return nil, true
+	}
+	ignored, err := git.Ignored(ctx, c.Root, paths)
+	return ignored, err == nil
 }
 
 // notIgnored returns none of the paths when git cannot tell.
 func (c *catalog) notIgnored(ctx context.Context, paths []string) []string {
-	if len(paths) == 0 {
-		return nil
-	}
-	ignored, err := git.Ignored(ctx, c.Root, paths)
-	if err != nil {
-		return nil
-	}
-	return slices.DeleteFunc(paths, func(rel string) bool { return ignored[rel] })
+	ignored, known := c.askGit(ctx, paths)
+	return slices.DeleteFunc(paths, func(rel string) bool { return !known || ignored[rel] })
 }
 
 func (c *catalog) absolute(rel string) string { return filepath.Join(c.Root, filepath.FromSlash(rel)) }

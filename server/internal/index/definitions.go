@@ -16,7 +16,7 @@ const maxHeading = 400
 type span struct{ start, end uint32 }
 
 // Outlined is Of for a text whose Definitions are wanted too.
-func Outlined(path, text string) *Snapshot { return (&Snapshot{}).with([]source{{path, text}}) }
+func Outlined(path, text string) *Snapshot { return (&Snapshot{}).with([]source{{path, text}}, nil) }
 
 // Definitions yields, in no particular order, the places where a name is defined.
 func (s *Snapshot) Definitions(name string) iter.Seq[Place] {
@@ -38,7 +38,8 @@ func (s *Snapshot) Definitions(name string) iter.Seq[Place] {
 func (t *table) name(d span) string { return t.text[d.start:d.end] }
 
 // outline finds the definitions in a table that is not yet shared.
-func (t *table) outline() {
+func (t *table) outline(pause func()) {
+	step := every(256, pause)
 	for i, path := range t.paths {
 		language, offset := syntax.ByPath(path), int(t.starts[i])
 		for line := range strings.Lines(t.file(i)) {
@@ -48,9 +49,11 @@ func (t *table) outline() {
 				}
 			}
 			offset += len(line)
+			step()
 		}
 	}
 	slices.SortFunc(t.defined, func(a, b span) int {
+		step()
 		return cmp.Or(strings.Compare(t.name(a), t.name(b)), cmp.Compare(a.start, b.start))
 	})
 }

@@ -10,8 +10,53 @@ import (
 	"strings"
 )
 
-// maxFolders bounds the watched folders. Changes in the deepest ones past it go unseen.
-const maxFolders = 10_000
+const (
+	// maxFolders bounds the folders that a scan watches. Changes in the deepest ones past it go unseen.
+	maxFolders = 10_000
+	// spareFolders more are watched when they are made, or when a file in them is edited.
+	spareFolders = 1_000
+)
+
+// A folder is one that git does not ignore, or that was empty when it was made.
+type folder struct {
+	// children holds the paths of its files and folders in the catalog.
+	children map[string]bool
+	watched  bool
+	// unjudged is set until git has been asked about it.
+	unjudged bool
+	// sticky is set for a folder that keeps its watch past maxFolders.
+	sticky bool
+}
+
+// folder returns the entry for a folder, and makes it if need be.
+func (c *catalog) folder(rel string) *folder {
+	if c.folders[rel] == nil {
+		c.folders[rel] = &folder{children: map[string]bool{}}
+		if rel != "." {
+			c.folder(path.Dir(rel)).children[rel] = true
+		}
+	}
+	return c.folders[rel]
+}
+
+// watch starts to watch a folder that a scan has not, if there is room.
+func (c *catalog) watch(rel string) {
+	if f := c.folder(rel); !f.watched && c.watched < maxFolders+spareFolders {
+		f.watched, f.sticky = true, true
+		c.watched++
+		c.watcher.AddFolders(c.absolute(rel))
+	}
+}
+
+// follow watches a file's folder, and reports whether it was not watched before.
+func (c *catalog) follow(ctx context.Context, rel string) bool {
+	dir := path.Dir(rel)
+	if f := c.folders[dir]; f != nil && f.watched || c.watched < maxFolders || isPrivate(dir) || len(c.notIgnored(ctx, []string{dir})) == 0 {
+		return false
+	}
+	c.watch(dir)
+	return true
+}
 
 // watchFolders watches every folder that holds one of files, or could hold a
 // new one, and reports whether any was not watched before.
@@ -34,14 +79,28 @@ func (c *catalog) watchFolders(ctx context.Context, files []string) (added bool)
 	shallowFirst := slices.SortedFunc(maps.Keys(folders), func(a, b string) int {
 		return cmp.Or(cmp.Compare(strings.Count(a, "/"), strings.Count(b, "/")), cmp.Compare(a, b))
 	})
-	watched := []string{c.absolute(path.Dir(localIgnoreFile))}
-	for _, dir := range shallowFirst[:min(len(shallowFirst), maxFolders)] {
-		watched = append(watched, c.absolute(dir))
-		added = added || !c.folders[dir]
+	old := c.folders
+	c.folders, c.watched = map[string]*folder{}, 0
+	var starting, ending []string
+	for i, dir := range shallowFirst {
+		was := cmp.Or(old[dir], &folder{})
+		if i >= maxFolders && !was.sticky {
+			continue
+		}
+		f := c.folder(dir)
+		f.watched, f.sticky = true, was.sticky
+		if c.watched++; !was.watched {
+			starting = append(starting, c.absolute(dir))
+		}
 	}
-	c.watcher.SetFolders(watched)
-	c.folders = folders
-	return added
+	for dir, was := range old {
+		if now := c.folders[dir]; was.watched && (now == nil || !now.watched) {
+			ending = append(ending, c.absolute(dir))
+		}
+	}
+	c.watcher.RemoveFolders(ending...)
+	c.watcher.AddFolders(starting...)
+	return len(starting) > 0
 }
 
 // subfolders returns the folders directly in parents that are not yet known.

@@ -17,7 +17,9 @@ import (
 
 const (
 	defaultMaxBytes = 48 << 20
+	defaultMaxFiles = 50_000
 	defaultDebounce = 200 * time.Millisecond
+	editedQueue     = 16
 )
 
 // Options configure an Index. Only Root is required.
@@ -26,6 +28,8 @@ type Options struct {
 	Root string
 	// MaxBytes bounds the text that is held; 0 means 48 MiB. Searching it takes about half as much again.
 	MaxBytes int
+	// MaxFiles bounds the memory that the names alone take; 0 means 50,000.
+	MaxFiles int
 	// Debounce is the quiet time after which changes are read; 0 means 200 ms.
 	Debounce time.Duration
 	// Excludes picks files that must never be read.
@@ -41,14 +45,18 @@ type Status struct {
 	Files    int  `json:"files"`
 	Bytes    int  `json:"bytes"`
 	Building bool `json:"building"`
-	// Truncated is set when files were left out for lack of room.
+	// Truncated is set when files were left out, for lack of room or for their number.
 	Truncated bool `json:"truncated"`
+	// FileLimit is the limit on the number of files, if that has been reached.
+	FileLimit int `json:"file_limit,omitempty"`
 }
 
 // An Index is the text of one workspace. It is empty until it is Run, and safe for concurrent use.
 type Index struct {
 	options  Options
 	rescan   chan struct{}
+	edited   chan string
+	pacer    pacer
 	snapshot atomic.Pointer[Snapshot]
 	status   atomic.Pointer[Status]
 	// asked counts the calls of Rescan, and served those that a finished listing has covered.
@@ -58,6 +66,7 @@ type Index struct {
 // New returns an empty index.
 func New(options Options) *Index {
 	options.MaxBytes = cmp.Or(options.MaxBytes, defaultMaxBytes)
+	options.MaxFiles = cmp.Or(options.MaxFiles, defaultMaxFiles)
 	options.Debounce = cmp.Or(options.Debounce, defaultDebounce)
 	if options.Excludes == nil {
 		options.Excludes = func(string) bool { return false }
@@ -65,7 +74,7 @@ func New(options Options) *Index {
 	if options.Changed == nil {
 		options.Changed = func([]string) {}
 	}
-	ix := &Index{options: options, rescan: make(chan struct{}, 1)}
+	ix := &Index{options: options, rescan: make(chan struct{}, 1), edited: make(chan string, editedQueue)}
 	ix.publish(&Snapshot{}, Status{})
 	return ix
 }
@@ -87,6 +96,17 @@ func (ix *Index) Rescan() {
 
 // Outdated reports whether a Rescan is unfinished, so that the snapshot may hold files that git now ignores.
 func (ix *Index) Outdated() bool { return ix.served.Load() < ix.asked.Load() }
+
+// Typed tells of a key. A long build then keeps to the moments between keys. It does not wait.
+func (ix *Index) Typed() { ix.pacer.typed(time.Now()) }
+
+// Follow has a file's folder watched, though the workspace may have more folders than are watched. It does not wait.
+func (ix *Index) Follow(relPath string) {
+	select {
+	case ix.edited <- relPath:
+	default:
+	}
+}
 
 // Build reads the workspace once, in place of Run.
 func (ix *Index) Build(ctx context.Context) {
@@ -113,6 +133,8 @@ func (ix *Index) Run(ctx context.Context) {
 			return
 		case <-ix.rescan:
 			b.rescan(ctx)
+		case rel := <-ix.edited:
+			b.follow(ctx, rel)
 		case batch := <-watcher.Batches():
 			b.apply(ctx, batch)
 		}

@@ -27,14 +27,31 @@ func (s *Snapshot) without(drop func(path string) bool) *Snapshot {
 	return next
 }
 
-// with returns the snapshot with files added, or replaced.
-func (s *Snapshot) with(sources []source) *Snapshot {
-	added := newSegment(sources)
-	added.outline()
-	next := s.without(func(path string) bool {
-		_, found := slices.BinarySearch(added.paths, path)
-		return found
-	})
+// withoutPaths is without for a few files. It does not visit the others.
+func (s *Snapshot) withoutPaths(paths []string) *Snapshot {
+	next := &Snapshot{}
+	for _, seg := range s.segments {
+		isShared := true
+		for _, path := range paths {
+			if i, found := slices.BinarySearch(seg.paths, path); found && !seg.dead[i] {
+				if isShared {
+					seg.dead, isShared = slices.Clone(seg.dead), false
+				}
+				seg.dead[i] = true
+			}
+		}
+		if isShared || slices.Contains(seg.dead, false) {
+			next.segments = append(next.segments, seg)
+		}
+	}
+	return next
+}
+
+// with returns the snapshot with files added, or replaced. See newTable for pause.
+func (s *Snapshot) with(sources []source, pause func()) *Snapshot {
+	added := newSegment(sources, pause)
+	added.outline(pause)
+	next := s.withoutPaths(added.paths)
 	next.segments = append(next.segments, added)
 	return next
 }

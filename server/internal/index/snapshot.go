@@ -29,11 +29,11 @@ type Place struct {
 
 // Of returns a snapshot of one text that is not on disk. It takes longer than a keystroke for a large one.
 func Of(path, text string) *Snapshot {
-	return &Snapshot{[]segment{newSegment([]source{{path, text}})}}
+	return &Snapshot{[]segment{newSegment([]source{{path, text}}, nil)}}
 }
 
-func newSegment(sources []source) segment {
-	return segment{newTable(sources), make([]bool, len(sources))}
+func newSegment(sources []source, pause func()) segment {
+	return segment{newTable(sources, pause), make([]bool, len(sources))}
 }
 
 // Text returns the file at a slash-separated path relative to the workspace.

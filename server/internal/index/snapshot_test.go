@@ -22,7 +22,7 @@ func TestPlacesAgreeWithAPlainSearch(t *testing.T) {
 		for range rng.IntN(30) {
 			contents[path] = append(contents[path], words[rng.IntN(len(words))])
 		}
-		snapshot = snapshot.with([]source{{path, strings.Join(contents[path], "→")}})
+		snapshot = snapshot.with([]source{{path, strings.Join(contents[path], "→")}}, nil)
 	}
 	for _, word := range append(words, "b", "") {
 		var got, want []string
@@ -45,7 +45,7 @@ func TestPlacesAgreeWithAPlainSearch(t *testing.T) {
 
 func TestSampleKeepsProportions(t *testing.T) {
 	snapshot := Of("a", strings.Repeat("log.Warn()\n", 100)+"catalog.Size\n").
-		with([]source{{"b", strings.Repeat("log.Info()\n", 300)}})
+		with([]source{{"b", strings.Repeat("log.Info()\n", 300)}}, nil)
 	var got []string
 	for _, place := range snapshot.Sample("log.", 4) {
 		got = append(got, place.Text[place.Offset:][:8])

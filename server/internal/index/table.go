@@ -24,7 +24,9 @@ type table struct {
 	defined []span   // the names that definitions give, sorted
 }
 
-func newTable(sources []source) *table {
+// newTable calls pause, unless it is nil, about every 100 µs.
+func newTable(sources []source, pause func()) *table {
+	step := every(2048, pause)
 	slices.SortFunc(sources, func(a, b source) int { return strings.Compare(a.path, b.path) })
 	size := 0
 	for _, s := range sources {
@@ -41,10 +43,11 @@ func newTable(sources []source) *table {
 	t.text, t.starts = all.String(), append(t.starts, uint32(size))
 
 	count := 0
-	eachIdentifier(t.text, func(int) { count++ })
+	eachIdentifier(t.text, func(int) { count++; step() })
 	t.words = make([]uint32, 0, count)
-	eachIdentifier(t.text, func(at int) { t.words = append(t.words, uint32(at)) })
+	eachIdentifier(t.text, func(at int) { t.words = append(t.words, uint32(at)); step() })
 	slices.SortFunc(t.words, func(a, b uint32) int {
+		step()
 		return strings.Compare(t.from(a, sortDepth), t.from(b, sortDepth))
 	})
 	return t

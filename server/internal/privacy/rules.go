@@ -97,6 +97,9 @@ func (r *reading) follow(ctx context.Context, dir string) {
 	for above := range foldersOf(dir + "/") {
 		if isWithin(r.root, above) || !isTemporaryFolder(above) {
 			r.sources.add(filepath.Join(above, snekignoreName))
+			if above != r.root { // The workspace's own settings come with each editor's Filter.
+				r.sources.add(filepath.Join(above, settingsName))
+			}
 		}
 	}
 	r.sources.addGit(ctx, dir)

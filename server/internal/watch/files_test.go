@@ -44,7 +44,7 @@ func TestAFolderMadeAgainDuringAnOverflowIsStillWatched(t *testing.T) {
 	must(t, err)
 	queue, err := strconv.Atoi(string(limit[:len(limit)-1]))
 	must(t, err)
-	w.locked(func() { // nobody reads events meanwhile
+	w.call(func() { // nobody reads events meanwhile
 		for i := range queue + 10_000 {
 			must(t, os.Chmod(noise[i%2], 0o600))
 		}

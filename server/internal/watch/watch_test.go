@@ -44,7 +44,7 @@ func names(path string) func(Batch) bool {
 // bothWays runs a test with the system's watches, and with none left.
 func bothWays(t *testing.T, test func(t *testing.T, w *Watcher, root string)) {
 	t.Helper()
-	for name, budget := range map[string]int{"native": nativeBudget(), "polled": 0} {
+	for name, budget := range map[string]int{"native": nativeBudget, "polled": 0} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			w := start(10*time.Millisecond, budget)
@@ -56,7 +56,7 @@ func bothWays(t *testing.T, test func(t *testing.T, w *Watcher, root string)) {
 
 func TestRenameSavesAndRemoval(t *testing.T) {
 	bothWays(t, func(t *testing.T, w *Watcher, root string) {
-		w.SetFolders([]string{root})
+		w.AddFolders(root)
 		file := filepath.Join(root, "chat.json")
 		for _, content := range []string{"one", "two"} {
 			write(t, file+".tmp", content)
@@ -71,7 +71,7 @@ func TestRenameSavesAndRemoval(t *testing.T) {
 func TestFolderThatComesAndGoes(t *testing.T) {
 	bothWays(t, func(t *testing.T, w *Watcher, root string) {
 		folder := filepath.Join(root, "a", "b")
-		w.SetFolders([]string{folder})
+		w.AddFolders(folder)
 		for round := range 3 {
 			for _, name := range []string{"first", "second"} {
 				file := filepath.Join(folder, name+strconv.Itoa(round))
@@ -87,12 +87,13 @@ func TestFolderThatComesAndGoes(t *testing.T) {
 	})
 }
 
-func TestReplacedFoldersAreDropped(t *testing.T) {
+func TestRemovedFoldersAreDropped(t *testing.T) {
 	bothWays(t, func(t *testing.T, w *Watcher, root string) {
 		dropped, kept := filepath.Join(root, "a", "x"), filepath.Join(root, "b", "x")
 		write(t, dropped, "1")
-		w.SetFolders([]string{filepath.Dir(dropped)})
-		w.SetFolders([]string{filepath.Dir(kept)})
+		w.AddFolders(filepath.Dir(dropped))
+		w.AddFolders(filepath.Dir(kept))
+		w.RemoveFolders(filepath.Dir(dropped))
 		write(t, dropped, "22")
 		write(t, kept, "1")
 		if batches := await(t, w, names(kept)); slices.ContainsFunc(batches, names(dropped)) {
@@ -104,7 +105,7 @@ func TestReplacedFoldersAreDropped(t *testing.T) {
 func TestChangesGatherUntilQuiet(t *testing.T) {
 	w, root := New(time.Hour), t.TempDir()
 	defer w.Close()
-	w.SetFolders([]string{root})
+	w.AddFolders(root)
 	first, second := filepath.Join(root, "a"), filepath.Join(root, "b")
 	write(t, first, "1")
 	select {
@@ -122,8 +123,8 @@ func TestChangesGatherUntilQuiet(t *testing.T) {
 func TestFloodAsksForRescan(t *testing.T) {
 	w, root := New(10*time.Millisecond), t.TempDir()
 	defer w.Close()
-	w.SetFolders([]string{root})
-	w.locked(func() { // nobody reads events meanwhile, so the kernel's queue overflows
+	w.AddFolders(root)
+	w.call(func() { // nobody reads events meanwhile, so the kernel's queue overflows
 		for i := range maxPaths + 1 {
 			must(t, os.WriteFile(filepath.Join(root, strconv.Itoa(i)), []byte("x"), 0o600))
 		}
