@@ -36,6 +36,22 @@ function subcommands.log()
   end)
 end
 
+function subcommands.stats()
+  program.follow("stats", { "stats" })
+end
+
+function subcommands.doctor()
+  local settings = require("snek.config").settings
+  program.follow("doctor", { "doctor", "--from-editor" }, next(settings) and vim.json.encode(settings) or "{}")
+end
+
+function subcommands.model(argument)
+  local model = argument:gsub("^~/", function()
+    return vim.uv.os_homedir() .. "/"
+  end)
+  program.follow("model", { "model", "use", "--", model ~= "" and model or nil })
+end
+
 function subcommands.build()
   require("snek.build").command()
 end
@@ -58,7 +74,7 @@ for _, name in ipairs({ "pin", "unpin", "rule", "session" }) do
 end
 
 --- The words that may follow a subcommand.
-local arguments = { toggle = { "buffer" }, prompt = { "edit" } }
+local arguments = { toggle = { "buffer" }, prompt = { "edit" }, model = { "builtin" } }
 
 ---@return string[]
 local function names()

@@ -11,6 +11,20 @@ local function say(output)
   notice.say("snek: " .. vim.trim(output))
 end
 
+--- Returns a callback that reports a new pin or rule, and warns if no model will read it.
+---@return fun(output: string)
+local function report_addition()
+  local connection = require("snek.status").client()
+  return function(output)
+    local note = connection.status.pins_note
+    if note then
+      notice.warn(("snek: %s. %s"):format(vim.trim(output), note))
+    else
+      say(output)
+    end
+  end
+end
+
 --- Names the command's lines, or the whole file, for the command line, which reads the disk.
 ---@param command snek.Command
 ---@param must_be_saved boolean
@@ -32,7 +46,7 @@ end
 function M.pin(description, command)
   local lines = target(command, true)
   if lines then
-    program.run({ "context", "add", "--description=" .. description, "--", lines }, say)
+    program.run({ "context", "add", "--description=" .. description, "--", lines }, report_addition())
   end
 end
 
@@ -49,7 +63,7 @@ end
 ---@param text string
 function M.rule(text)
   if text ~= "" then
-    program.run({ "chat", "add", "--", text }, say)
+    program.run({ "chat", "add", "--", text }, report_addition())
     return
   end
   program.run({ "chat", "list" }, function(output)

@@ -58,6 +58,39 @@ func TestAcceptedProseWrapsAsTyped(t *testing.T) {
 	}
 }
 
+func TestTheEditorsSettingChoosesTheFirstIndent(t *testing.T) {
+	for file, c := range map[string]struct{ cue, reply, want string }{
+		"Makefile": {"all: ", "main\n    cc main.c", "all: main\n\tcc main.c"},
+		"main.py":  {"if ready", ":\n\tstart()", "if ready:\n    start()"},
+	} {
+		t.Run(file, func(t *testing.T) {
+			editor, _ := edit(t, harness.Config{File: file}, c.cue+"‸"+c.reply)
+			editor.Press("i" + c.cue)
+			editor.WantScreen(strings.TrimSpace(c.reply[strings.Index(c.reply, "\n"):]))
+			editor.Press("<Tab>")
+			editor.WantText(c.want)
+		})
+	}
+}
+
+func TestBracketsLeftOpenArePairedIfTypedOnesAre(t *testing.T) {
+	const pairs = `vim.cmd("inoremap { {}<Left>| inoremap ( ()<Left>")`
+	for name, c := range map[string]struct{ before, ghost, want string }{
+		"no pairs":   {"", "error {", "error {‸"},
+		"a brace":    {pairs, "error {", "error {‸}"},
+		"two":        {pairs, "wrap(func() {", "wrap(func() {‸})"},
+		"with lines": {pairs, "error {\n\tstart()", "error {\n\tstart()‸\n}"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			editor, _ := edit(t, harness.Config{File: "main.go", Before: c.before}, "x := ‸"+c.ghost)
+			editor.Press("ix := ")
+			editor.Settle()
+			editor.Press("<Tab>")
+			editor.WantText("x := " + c.want)
+		})
+	}
+}
+
 func TestShiftTabTakesOneWordOrClauseInAnyScript(t *testing.T) {
 	for ghost, want := range map[string]string{
 		"我们明天出发，后天回来": "我们明天出发",

@@ -40,6 +40,46 @@ func TestSnekStatusNamesTheProviderAndModel(t *testing.T) {
 	editor.Press("<Esc>")
 }
 
+func TestSnekStatsAndDoctorShowTheirReports(t *testing.T) {
+	editor, _ := edit(t, harness.Config{}, sum)
+	offerSum(t, editor)
+	editor.Press("<Tab><Esc>:Snek stats<CR>")
+	editor.WantScreen("1 (100%)")
+	editor.Press("q:Snek doctor<CR>")
+	editor.Want(`vim.fn.search("^ok *daemon", "nw") > 0 and vim.fn.getline("$") ~= "…"`, "true")
+}
+
+func TestSnekModelShowsWhatTheCommandSays(t *testing.T) {
+	t.Parallel()
+	editor := harness.New(t).Edit(harness.Config{Width: 200})
+	editor.Press(":Snek model ~/absent.gguf<CR>")
+	editor.WantScreen("home/absent.gguf")
+	editor.Press("q:Snek model builtin<CR>")
+	editor.WantScreen("now chooses builtin")
+}
+
+func TestPinAndRuleWarnWhenNoModelWillReadThem(t *testing.T) {
+	t.Parallel()
+	for _, command := range []string{"Snek pin", "Snek rule use tabs"} {
+		for _, hasModel := range []bool{false, true} {
+			t.Run(fmt.Sprint(command, hasModel), func(t *testing.T) {
+				t.Parallel()
+				box := harness.New(t)
+				if hasModel {
+					box.Model(harness.Knows())
+				}
+				editor := box.Edit(harness.Config{Text: "one\n"})
+				editor.Want(`require("snek").status().provider ~= nil`, "true")
+				editor.Command(command)
+				harness.Eventually(t, "an answer", func() bool { return editor.Messages() != "" })
+				if answer := editor.Messages(); strings.Contains(answer, "No model") == hasModel {
+					t.Errorf("the answer is %q", answer)
+				}
+			})
+		}
+	}
+}
+
 func TestSnekLogOpensTheDaemonsLog(t *testing.T) {
 	t.Parallel()
 	box := harness.New(t)

@@ -3,6 +3,7 @@ package othereditors_test
 
 import (
 	"encoding/json"
+	"reflect"
 	"strings"
 	"syscall"
 	"testing"
@@ -51,6 +52,24 @@ func openMenu(t *testing.T, client *harness.Client, doc *harness.Document) (got 
 	t.Helper()
 	harness.Check(t, client.Call("textDocument/completion", object{"textDocument": object{"uri": doc.URI}, "position": doc.Cursor}, &got))
 	return got
+}
+
+func TestOnlyACopilotClientGetsARangeOnAPlainInsertion(t *testing.T) {
+	t.Parallel()
+	box := harness.New(t)
+	box.Model(harness.Knows(sum))
+	copilot := object{"editorPluginInfo": object{"name": "copilot.el"}}
+	for name, c := range map[string]struct {
+		options object
+		want    *lspclient.Range
+	}{"Emacs": {copilot, span(0, 11, 11)}, "Neovim": {copilot, nil}, "other": {nil, nil}} {
+		client := box.Dial()
+		harness.Check(t, client.Call("initialize", object{"clientInfo": object{"name": name}, "initializationOptions": c.options}, nil))
+		items := client.Open("main.py", "😀 total = ").Items()
+		if len(items) != 1 || !reflect.DeepEqual(items[0].Range, c.want) {
+			t.Errorf("%s got %+v", name, items)
+		}
+	}
 }
 
 func TestCapabilitiesOrASettingChooseTheDelivery(t *testing.T) {

@@ -89,6 +89,13 @@ func (e *Editor) SetVersion(uri string, version int) {
 	e.updateDocument(uri, func(s *Snapshot, at int) { s.change(at, func(doc *Document) { doc.Version = version }) })
 }
 
+// SetIndent takes the editor's indentation setting for an open document.
+func (e *Editor) SetIndent(uri string, setting text.IndentSetting) {
+	if doc := e.Snapshot().Document(uri); doc != nil && doc.Indent != setting {
+		e.updateDocument(uri, func(s *Snapshot, at int) { s.change(at, func(doc *Document) { doc.Indent = setting }) })
+	}
+}
+
 // Move records where the cursor is.
 func (e *Editor) Move(uri string, cursor int) {
 	e.prepareContext(e.updateDocument(uri, func(s *Snapshot, at int) {

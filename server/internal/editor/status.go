@@ -17,6 +17,8 @@ type Status struct {
 	EditEndpoint string `json:"edit_endpoint,omitempty"`
 	// Note is advice about the settings, such as a prompt format that had to be guessed.
 	Note string `json:"note,omitempty"`
+	// PinsNote is set when no model will read the session's pins and rules, and says why.
+	PinsNote string `json:"pins_note,omitempty"`
 	// Error is the cause and the fix while a model is failing.
 	Error string `json:"error,omitempty"`
 }
@@ -35,6 +37,13 @@ func (s *Snapshot) status(failure string) Status {
 	}
 	if entry := s.providers.models[engine.NextEdit]; entry.Exists() {
 		status.EditProvider, status.EditModel, status.EditEndpoint = entry.Name, s.settings.Edit.Model.Name, entry.Endpoint
+	}
+	switch {
+	case status.Provider != builtinName:
+	case status.EditProvider == builtinName:
+		status.PinsNote = "No model is set, and only models read pins and rules"
+	case status.EditProvider == "copilot":
+		status.PinsNote = "No model reads pins or rules: Copilot gathers its own context"
 	}
 	return status
 }

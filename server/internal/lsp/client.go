@@ -15,6 +15,7 @@ type client struct {
 	params       initializeParams
 	capabilities clientCapabilities
 	encoding     position.Encoding
+	needsRange   bool
 
 	settings config.LSP
 	problems []string
@@ -33,7 +34,7 @@ type client struct {
 }
 
 func newClient(conn *Connection, params initializeParams) *client {
-	c := &client{conn: conn, params: params, files: map[string]*fileState{}}
+	c := &client{conn: conn, params: params, needsRange: needsRange(params), files: map[string]*fileState{}}
 	_ = json.Unmarshal(params.Capabilities, &c.capabilities) // What cannot be read counts as absent.
 	c.encoding = negotiate(params.ClientInfo.Name, c.capabilities.General.PositionEncodings)
 	c.editor = editor.New(conn.ctx, conn.workspace.Shared, editor.Events{

@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"context"
+	"encoding/json"
 	"strings"
 
 	"snek/server/internal/engine"
@@ -10,8 +11,9 @@ import (
 )
 
 type pullParams struct {
-	TextDocument documentID        `json:"textDocument"`
-	Position     position.Position `json:"position"`
+	TextDocument documentID         `json:"textDocument"`
+	Position     position.Position  `json:"position"`
+	Indent       text.IndentSetting `json:"formattingOptions"`
 	Context      struct {
 		// TriggerKind is 1 when the user asked.
 		TriggerKind int `json:"triggerKind"`
@@ -27,6 +29,10 @@ type pullParams struct {
 func (c *client) pull(kind engine.Kind, params pullParams, render func(document, engine.Suggestion) any) (any, error) {
 	if params.TextDocument.URI == "" {
 		return nil, InvalidParams("params.textDocument.uri is missing")
+	}
+	if params.Indent.TabSize > 0 {
+		params.Indent.Default = true // These editors do not say whether anyone chose the setting.
+		c.editor.SetIndent(params.TextDocument.URI, params.Indent)
 	}
 	doc := c.document(params.TextDocument.URI)
 	if !doc.usable {
@@ -49,8 +55,17 @@ func (c *client) pull(kind engine.Kind, params pullParams, render func(document,
 
 type inlineItem struct {
 	InsertText string `json:"insertText"`
-	// Range is left out of a plain insertion, which lets Neovim repeat it with a dot.
+	// Range is left out of a plain insertion unless the client needs it. That lets Neovim repeat it with a dot.
 	Range *position.Range `json:"range,omitempty"`
+}
+
+// needsRange reports whether a client was written for GitHub's Copilot server, whose every item has a range.
+// Such clients name themselves in their options. So does Neovim's usual set-up for that server, but it needs none.
+func needsRange(params initializeParams) bool {
+	var options struct {
+		Plugin json.RawMessage `json:"editorPluginInfo"`
+	}
+	return json.Unmarshal(params.Options, &options) == nil && options.Plugin != nil && params.ClientInfo.Name != "Neovim"
 }
 
 func (c *client) inlineCompletion(params pullParams) (any, error) {
@@ -58,6 +73,9 @@ func (c *client) inlineCompletion(params pullParams) (any, error) {
 		items := []inlineItem{}
 		switch ghost, selected := offer.Ghost(), params.Context.Selected; {
 		case ghost == "":
+		case selected == nil && c.needsRange:
+			at := offer.Step[0].Start
+			items = append(items, inlineItem{InsertText: doc.outgoing(ghost), Range: new(c.encoding.Range(doc.Doc, at, at))})
 		case selected == nil:
 			items = append(items, inlineItem{InsertText: doc.outgoing(ghost)})
 		default:

@@ -5,21 +5,24 @@ import (
 	"snek/server/internal/position"
 	"snek/server/internal/stage"
 	"snek/server/internal/text"
+	"snek/server/internal/trim"
 )
 
 // viewParams is where the user is. An empty URI means nowhere that takes suggestions.
 type viewParams struct {
-	URI      string            `json:"uri"`
-	Position position.Position `json:"position"`
-	Typing   bool              `json:"typing"`
-	Ghost    bool              `json:"ghost"`
-	Edits    bool              `json:"edits"`
-	Top      int               `json:"top"`
-	Bottom   int               `json:"bottom"`
-	Rows     int               `json:"rows"`
+	URI      string             `json:"uri"`
+	Position position.Position  `json:"position"`
+	Typing   bool               `json:"typing"`
+	Ghost    bool               `json:"ghost"`
+	Edits    bool               `json:"edits"`
+	Top      int                `json:"top"`
+	Bottom   int                `json:"bottom"`
+	Rows     int                `json:"rows"`
+	Indent   text.IndentSetting `json:"formattingOptions"`
 }
 
 func (c *client) view(params viewParams) engine.View {
+	c.editor.SetIndent(params.URI, params.Indent)
 	doc := c.document(params.URI)
 	if !doc.usable {
 		return engine.View{}
@@ -93,6 +96,8 @@ type suggestion struct {
 	Kind   string          `json:"kind,omitempty"`
 	Manual bool            `json:"manual,omitempty"`
 	Edits  []suggestedEdit `json:"edits"`
+	// Closers belongs after accepted ghost text, in an editor that pairs brackets and quotes as they are typed.
+	Closers string `json:"closers,omitempty"`
 	// Remaining, Note and Stay are those of predict.Prediction.
 	Remaining int    `json:"remaining,omitempty"`
 	Note      string `json:"note,omitempty"`
@@ -131,8 +136,8 @@ func (c *client) suggestionOf(offer engine.Suggestion) *suggestion {
 	if len(offer.Step) > 0 {
 		out.Kind = "edit"
 	}
-	if offer.Ghost() != "" {
-		out.Kind = "ghost"
+	if ghost := offer.Ghost(); ghost != "" {
+		out.Kind, out.Closers = "ghost", trim.Closers(file, offer.Step[0].Start, ghost)
 	}
 	if offer.Next != nil {
 		out.Next = c.suggestionOf(*offer.Next)
