@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,8 +21,8 @@ type Hello struct {
 	Env map[string]string `json:"env"`
 }
 
-// NewHello collects SNEK_*, HOME, PATH, XDG_*_HOME, and the variables that
-// api_key_env may name: those ending in _KEY or _TOKEN.
+// NewHello collects SNEK_*, HOME, PATH, XDG_*_HOME, the proxy and certificate
+// variables, and those that api_key_env may name: those ending in _KEY or _TOKEN.
 func NewHello() Hello {
 	hello := Hello{Env: map[string]string{}}
 	for _, entry := range os.Environ() {
@@ -34,10 +35,11 @@ func NewHello() Hello {
 	return hello
 }
 
-// isEditorsOwn reports whether a variable is a setting or a key, which the daemon must not inherit.
+// isEditorsOwn reports whether a variable is a setting, a key or a way to reach servers, which the daemon must not inherit.
 func isEditorsOwn(name string) bool {
 	upper := strings.ToUpper(name)
-	return strings.HasPrefix(name, "SNEK_") || strings.HasSuffix(upper, "_KEY") || strings.HasSuffix(upper, "_TOKEN")
+	return strings.HasPrefix(name, "SNEK_") || strings.HasSuffix(upper, "_KEY") || strings.HasSuffix(upper, "_TOKEN") ||
+		slices.Contains([]string{"HTTPS_PROXY", "NO_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR"}, upper)
 }
 
 // WriteHello writes this process's Hello as one framed notification.

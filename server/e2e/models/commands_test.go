@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/sys/cpu"
 
 	"snek/server/e2e/harness"
 	"snek/server/e2e/mockmodel"
@@ -149,5 +150,39 @@ func TestEvalCommitsScoresARenameAndSendsNoExcludedFile(t *testing.T) {
 	}
 	if !model.Saw("grand_total") || model.Saw("CANARY7") {
 		t.Errorf("the model saw the change: %v, and the excluded file: %v", model.Saw("grand_total"), model.Saw("CANARY7"))
+	}
+}
+
+func TestDoctorRefusesAReplyWithNoUsableTextAndSendsNoneOfTheWorkspace(t *testing.T) {
+	t.Parallel()
+	b := harness.New(t)
+	only(t, b, map[string]string{})
+	model := b.Model(mockmodel.Always(""))
+	b.Write("shapes.py", "def perimeter(w, height):\n    return CANARY7\n")
+	b.Run("chat", "add", "CANARY7")
+	wantText(t, wantFailure(t, b, "doctor"), "no usable text")
+	if model.Count() != 1 || model.Saw("CANARY7") {
+		t.Errorf("got %+v", model.Requests())
+	}
+}
+
+func TestABuildWithoutVectorInstructionsIsNamedWithABetterOne(t *testing.T) {
+	t.Parallel()
+	if !cpu.X86.HasAVX2 && !cpu.ARM64.HasASIMDDP {
+		t.Skip("no build could do better on this processor")
+	}
+	for features, warns := range map[string]bool{
+		"CPU : SSE3 = 1 | LLAMAFILE = 1 |": true, "CPU : SSE3 = 1 | AVX2 = 1 | DOTPROD = 1 |": false, "CUDA : ARCHS = 890 | CPU : SSE3 = 1 |": false,
+	} {
+		b := harness.New(t)
+		b.Write("server", "#!/bin/sh\necho 'system_info: n_threads = 2 / 2 | "+features+"' >&2\nexit 1\n")
+		harness.Check(t, os.Chmod(b.Path("server"), 0o700))
+		only(t, b, map[string]string{"llama-server": b.Path("server")})
+		b.Write("coder.gguf", "GGUF")
+		for _, report := range []string{b.Run("doctor"), b.Try("model", "use", "coder.gguf").Stderr} {
+			if strings.Contains(report, "several times slower for it: run `brew install") != warns {
+				t.Errorf("%s: %s", features, report)
+			}
+		}
 	}
 }

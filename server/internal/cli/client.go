@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -60,6 +61,20 @@ func (c client) ask(ctx context.Context, method string, params, result any) erro
 		return fmt.Errorf("the daemon did not answer within %v; is it suspended?", answerTimeout)
 	}
 	return err
+}
+
+// greet makes the connection an editor's, with this process's environment. Positions count characters.
+func (c client) greet(ctx context.Context, options json.RawMessage) error {
+	type object = map[string]any
+	return errors.Join(
+		c.Notify(ctx, endpoint.HelloMethod, endpoint.NewHello()),
+		c.ask(ctx, "initialize", object{
+			"clientInfo":            object{"name": "snek command line"},
+			"capabilities":          object{"general": object{"positionEncodings": []string{"utf-32"}}},
+			"initializationOptions": options,
+		}, nil),
+		c.Notify(ctx, "initialized", object{}),
+	)
 }
 
 func (c client) close() { _ = c.Close() }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +16,8 @@ import (
 	"snek/server/internal/config"
 	"snek/server/internal/daemon"
 	"snek/server/internal/doctor"
+	"snek/server/internal/editor"
+	"snek/server/internal/lsp"
 	"snek/server/internal/session"
 )
 
@@ -61,7 +64,8 @@ func (a *app) examine(ctx context.Context, fromEditor bool, options []byte, repo
 	report(a.checkDaemon(ctx, self))
 	report(doctor.Settings(folder, problems)...)
 	report(doctor.Session(ctx, folder, settings.Privacy)...)
-	report(doctor.Providers(ctx, settings)...)
+	report(doctor.Providers(ctx, settings, func(ctx context.Context, edit bool) (editor.Trial, error) { return a.tryModel(ctx, options, edit) })...)
+	report(doctor.Runtime(ctx, settings)...)
 	if !fromEditor {
 		report(doctor.Neovim(ctx, self))
 	}
@@ -91,6 +95,27 @@ func (a *app) checkDaemon(ctx context.Context, self string) doctor.Finding {
 		return failure(fmt.Errorf("%w; run `snek stop`, and see `snek log`", err))
 	}
 	return doctor.Finding{Check: "daemon", Level: doctor.OK, Message: fmt.Sprintf("version %s, pid %d, for %s", status.Version, status.PID, status.Workspace)}
+}
+
+// tryModel connects to the daemon as an editor with these options would.
+func (a *app) tryModel(ctx context.Context, options json.RawMessage, edit bool) (trial editor.Trial, err error) {
+	at, err := a.endpoint(".")
+	if err != nil {
+		return trial, err
+	}
+	conn, err := at.Connect(ctx)
+	if err != nil {
+		return trial, err
+	}
+	c := newClient(ctx, conn, nil)
+	defer c.close()
+	if !json.Valid(options) {
+		options = nil // The check of the settings has said so.
+	}
+	if err = c.greet(ctx, options); err == nil {
+		err = c.call(ctx, "snek/try", lsp.TryParams{Edit: edit}, &trial)
+	}
+	return trial, err
 }
 
 // ownSettings returns what an editor started from this shell would get, less its own options.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"snek/server/internal/model"
 	"snek/server/internal/model/llamaserver"
 	"snek/server/internal/model/modelstore"
 	"snek/server/internal/provider/catalog"
@@ -83,7 +84,7 @@ func (r modelRow) state() string {
 	return strings.Join(states, ", ")
 }
 
-// localModels names the models that the settings here have snek run.
+// localModels names the models that the settings here have snek run, or Ollama from a copy of the store's file.
 func (a *app) localModels() (names []string) {
 	settings, _ := a.ownSettings()
 	if settings.Provider == catalog.Local {
@@ -91,6 +92,12 @@ func (a *app) localModels() (names []string) {
 	}
 	if settings.Edit.Provider == catalog.Local {
 		names = append(names, modelstore.NameOf(settings.Edit.Model.Name))
+	}
+	if name, copied := strings.CutPrefix(settings.Model.Name, model.OllamaPrefix); copied && settings.Provider == "ollama" {
+		names = append(names, name)
+	}
+	if name, copied := strings.CutPrefix(settings.Edit.Model.Name, model.OllamaPrefix); copied && settings.Edit.Provider != "" {
+		names = append(names, name)
 	}
 	return names
 }

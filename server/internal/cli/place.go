@@ -114,12 +114,7 @@ func (a *app) openPlace(ctx context.Context, p place) (client, error) {
 	defer opened.Store(true)
 	type object = map[string]any
 	err = errors.Join(
-		c.Notify(ctx, endpoint.HelloMethod, endpoint.NewHello()),
-		c.ask(ctx, "initialize", object{
-			"clientInfo":   object{"name": "snek command line"},
-			"capabilities": object{"general": object{"positionEncodings": []string{"utf-32"}}},
-		}, nil),
-		c.Notify(ctx, "initialized", object{}),
+		c.greet(ctx, nil),
 		c.Notify(ctx, "textDocument/didOpen", object{"textDocument": object{
 			"uri": p.params().URI, "languageId": syntax.ByPath(p.path).ID, "version": 1, "text": p.text,
 		}}),

@@ -67,6 +67,9 @@ func settleEdit(s *Settings, layers []*layer, main, edit route, env map[string]s
 	block := editBlock
 	if edit.origin() == main.origin() && (main.origin() != "" || main.provider == edit.provider) {
 		s.Edit.Model.Name = cmp.Or(s.Edit.Model.Name, s.Model.Name)
+		if edit.provider == predictEdit && main.provider == "chat" && s.Edit.Model.Name == s.Model.Name {
+			s.Edit.Model.ExtraBody = cmp.Or(s.Edit.Model.ExtraBody, s.Model.ExtraBody)
+		}
 		if !edit.isSet() {
 			edit.credential, block = main.credential, mainBlock
 		}

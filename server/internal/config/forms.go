@@ -19,6 +19,7 @@ var forms = map[string]func(string) (string, error){
 	"ghost delivery": oneOf([]string{"auto", "inline", "menu"}),
 	"edit delivery":  oneOf([]string{"auto", "hint", "request"}),
 	"eagerness":      oneOf([]string{"quiet", "balanced", "eager"}),
+	"path":           checkPath,
 	"url":            checkURL,
 	"variable":       checkVariable,
 }
@@ -36,11 +37,18 @@ func checkURL(s string) (string, error) {
 	parsed, err := url.Parse(s)
 	switch {
 	case err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "":
-		return "", errors.New("must be an http:// or https:// URL, such as http://127.0.0.1:8080/v1")
+		return "", errors.New("must be an http:// or https:// URL, such as http://127.0.0.1:8012/v1")
 	case parsed.User != nil:
 		return "", errors.New("must hold no user name or password: set api_key instead")
 	}
 	return strings.TrimRight(parsed.String(), "/"), nil
+}
+
+func checkPath(s string) (string, error) {
+	if !strings.HasPrefix(s, "/") && !strings.HasPrefix(s, "~/") {
+		return "", errors.New("must be a path that starts with / or ~/")
+	}
+	return s, nil
 }
 
 // keyVariable matches the variables that the shim hands to the daemon.

@@ -87,6 +87,7 @@ func merge(layers []*layer, env map[string]string) (Settings, []Problem) {
 		}
 	}
 	problems = append(problems, settle(&settings, layers, env)...)
+	settleNetwork(&settings, env)
 	return settings, problems
 }
 

@@ -82,6 +82,9 @@ func (f field) fromText(s string) any {
 func (f field) check(value any) (any, error) {
 	switch f.typ.Kind() {
 	case reflect.String:
+		if f.tag.Get("form") == "object" {
+			return checkObject(value)
+		}
 		return f.checkString(value)
 	case reflect.Int:
 		n, err := f.checkNumber(value, "a whole number")
@@ -123,6 +126,24 @@ func (f field) checkNumber(value any, kind string) (float64, error) {
 		return 0, fmt.Errorf("must be %s from %s to %s", kind, f.tag.Get("min"), f.tag.Get("max"))
 	}
 	return n, nil
+}
+
+// checkObject returns a JSON object as text, which a variable gives already.
+func checkObject(value any) (string, error) {
+	if text, ok := value.(string); ok {
+		_ = json.Unmarshal([]byte(text), &value) // Other text stays a string, and is refused below.
+	}
+	switch value := value.(type) {
+	case map[string]any:
+		raw, err := json.Marshal(value)
+		return string(raw), err
+	case []any:
+		// Lua has one empty table for both kinds.
+		if len(value) == 0 {
+			return "", nil
+		}
+	}
+	return "", errors.New(`must be a JSON object, such as {"top_k": 20}`)
 }
 
 func checkList(value any) ([]string, error) {

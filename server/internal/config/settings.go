@@ -47,6 +47,12 @@ type Model struct {
 	Format string `json:"format" default:"auto" form:"name" env:"SNEK_FORMAT"`
 	// ServerCommand is the llama-server that the local provider runs. Empty means the one on PATH.
 	ServerCommand string `json:"server_command" trust:"needed"`
+	// ExtraBody is a JSON object to merge into each request for text.
+	ExtraBody string `json:"extra_body" form:"object" env:"SNEK_EXTRA_BODY" trust:"needed"`
+	// CAFile is a PEM file of certificate authorities to trust beside the system's.
+	CAFile string `json:"ca_file" form:"path" env:"SNEK_CA_FILE" trust:"needed"`
+	// Network is no setting. It comes from the editor's environment.
+	Network Network `json:"-"`
 }
 
 // Edit sets up next-edit prediction.

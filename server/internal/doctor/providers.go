@@ -2,71 +2,50 @@ package doctor
 
 import (
 	"context"
-	"os/exec"
 	"strings"
+	"time"
 
 	"snek/server/internal/config"
-	"snek/server/internal/engine"
-	"snek/server/internal/eval/replay"
-	"snek/server/internal/text"
+	"snek/server/internal/editor"
 )
 
-// slowMS is the wait past which a typist has usually moved on.
-const slowMS = 1500
-
-// The sample is made up, so that checking sends none of the user's code.
 const (
-	sampleStart = "def area(w, height):\n    return w * height\n"
-	sampleEnd   = "\n\ndef perimeter(width, height):\n    return "
+	// slowMS is the wait past which a typist has usually moved on.
+	slowMS = 1500
+	// loadingPatience is how long a model of snek's own may take to load.
+	loadingPatience = 2 * time.Minute
 )
+
+// A Try has the daemon send its sample to the model for ghost text, or to that for next edits.
+type Try func(ctx context.Context, edit bool) (editor.Trial, error)
 
 // Providers makes a real request to each model that the settings name.
-func Providers(ctx context.Context, settings config.Settings) []Finding {
-	ghost, edits := settings, settings
-	ghost.Edit.Provider, edits.Provider = "", "builtin"
+func Providers(ctx context.Context, settings config.Settings, try Try) []Finding {
 	findings := []Finding{finding("ghost text", OK, "builtin, with no model"), finding("next edits", OK, "builtin, with no model")}
 	if settings.Provider != "builtin" {
-		findings[0] = try(ctx, "ghost text", settings.Provider+" "+settings.Model.Name, ghost, engine.GhostText)
+		findings[0] = judge(ctx, "ghost text", settings.Provider, settings.Model, false, try)
 	}
 	if settings.Edit.Provider != "" {
-		findings[1] = try(ctx, "next edits", settings.Edit.Provider+" "+settings.Edit.Model.Name, edits, engine.NextEdit)
-	}
-	if settings.Provider == "builtin" && settings.Edit.Provider == "" {
-		findings = append(findings, installed()...)
+		findings[1] = judge(ctx, "next edits", settings.Edit.Provider, settings.Edit.Model, true, try)
 	}
 	return findings
 }
 
-func try(ctx context.Context, check, name string, settings config.Settings, goal engine.Kind) Finding {
-	name = strings.TrimSpace(name)
-	editor, err := replay.NewEditor(ctx, replay.Setup{Settings: settings, ModelOnly: true})
-	if err != nil {
+func judge(ctx context.Context, check, provider string, m config.Model, edit bool, try Try) Finding {
+	ctx, cancel := context.WithTimeout(ctx, loadingPatience+time.Duration(m.TimeoutMS)*time.Millisecond)
+	defer cancel()
+	name := strings.TrimSpace(provider + " " + m.Name)
+	switch trial, err := try(ctx, edit); {
+	case err != nil:
 		return finding(check, Error, "%s: %v", name, err)
+	case !trial.Usable && edit:
+		return finding(check, Warn, "%s answered, but proposed no edit after a rename: check edit.provider and edit.model.format", name)
+	case !trial.Usable:
+		return finding(check, Error, "%s answered with no usable text: check provider and model.format; "+
+			"if the model reasons first, turn that off with model.extra_body, or raise model.max_tokens", name)
+	case trial.MS > slowMS:
+		return finding(check, Warn, "%s took %.0f ms: if a second run is as slow, try a smaller model", name, trial.MS)
+	default:
+		return finding(check, OK, "%s answered in %.0f ms", name, trial.MS)
 	}
-	defer editor.Close()
-	editor.Open("sample.py", sampleStart)
-	editor.Apply(text.Insert(len(sampleStart), sampleEnd), false)
-	if goal == engine.NextEdit {
-		editor.Apply(text.Insert(len("def area(w"), "idth"), false)
-	}
-	if _, err := editor.Suggest(ctx, engine.Request{Kind: goal, Manual: true}); err != nil {
-		return finding(check, Error, "%s: %v", name, err)
-	}
-	ms := editor.Latency().Median
-	if ms > slowMS {
-		return finding(check, Warn, "%s took %.0f ms: if a second run is as slow, try a smaller model", name, ms)
-	}
-	return finding(check, OK, "%s answered in %.0f ms", name, ms)
-}
-
-// installed looks on PATH only: a server that the user has not named gets no request.
-func installed() (findings []Finding) {
-	if _, err := exec.LookPath("llama-server"); err == nil {
-		findings = append(findings, finding("models", Info, "llama.cpp is installed: `snek model use` downloads a model and runs it"))
-	}
-	if _, err := exec.LookPath("ollama"); err == nil {
-		findings = append(findings, finding("models", Info, "Ollama is installed: `ollama pull qwen2.5-coder:1.5b-base`, "+
-			"then set SNEK_PROVIDER=ollama and SNEK_MODEL to that name"))
-	}
-	return findings
 }

@@ -30,7 +30,9 @@ type providerSet struct {
 	models [2]catalog.Entry
 	// endEditModel ends the next-edit model's life, and with it any process of its own.
 	endEditModel context.CancelFunc
-	log          zerolog.Logger
+	// fault says why a model that the settings name is not in use.
+	fault error
+	log   zerolog.Logger
 }
 
 func (e *Editor) builtinProviders() providerSet {
@@ -62,6 +64,7 @@ type Configuration struct {
 func (e *Editor) Configure(c Configuration) (policy engine.Policy, err error) {
 	s := e.update(func(s *Snapshot) {
 		err = errors.Join(e.configureGhostModel(s, c.Settings), e.configureEditModel(s, c.Settings))
+		s.providers.fault = err
 		s.rules.Revoke()
 		s.settings, s.session, s.rules = c.Settings, c.Session, c.Rules
 		if level, err := zerolog.ParseLevel(c.Settings.LSP.LogLevel); err == nil {

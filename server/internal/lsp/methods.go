@@ -38,4 +38,5 @@ var methods = map[string]Method{
 	"snek/diagnostics": notification((*client).diagnosed),
 	"snek/scope":       notification((*client).scoped),
 	"snek/prompt":      onClient((*client).prompt),
+	"snek/try":         onClient((*client).try),
 }

@@ -40,6 +40,7 @@ type Client struct {
 	lacksKey      bool
 	forEdits      bool
 	name          string
+	extraBody     string
 	timeout       time.Duration
 }
 
@@ -55,8 +56,12 @@ func (p *Pool) Client(m config.Model, defaults Defaults) (*Client, error) {
 		return nil, err
 	}
 	base := &url.URL{Scheme: given.Scheme, Host: strings.ToLower(given.Host), Path: strings.TrimRight(given.Path, "/")}
+	to := route{baseURL: base.String()}
+	if base.Scheme == "https" {
+		to.caFile, to.network = m.CAFile, m.Network
+	}
 	return &Client{
-		pool: p, server: p.server(base.String()),
+		pool: p, server: p.server(to), extraBody: m.ExtraBody,
 		base: base, query: given.RawQuery, authorization: authorization, forEdits: defaults.ForEdits,
 		lacksKey: defaults.Hosted && authorization == "" && base.String() == defaults.BaseURL,
 		name:     cmp.Or(strings.TrimSpace(m.Name), defaults.Name),
@@ -79,9 +84,6 @@ func authorizationFor(key string, user *url.Userinfo) (string, error) {
 
 // Endpoint returns the base URL without credentials or query.
 func (c *Client) Endpoint() string { return cmp.Or(c.label, c.base.String()) }
-
-// Port returns the base URL's port, or "" when it names none.
-func (c *Client) Port() string { return c.base.Port() }
 
 // Local reports whether the server is on this machine, judging by its address alone.
 func (c *Client) Local() bool {

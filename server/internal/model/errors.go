@@ -45,6 +45,11 @@ type failure struct {
 func (f *failure) Error() string { return f.message }
 func (f *failure) Unwrap() error { return f.kind }
 
+// isBadRequest reports whether the server refused the body for a reason that is not known.
+func (f *failure) isBadRequest() bool {
+	return f.kind == nil && (f.status == http.StatusBadRequest || f.status == http.StatusUnprocessableEntity)
+}
+
 func (f *failure) of(kind error) *failure {
 	f.kind = kind
 	return f
@@ -82,12 +87,15 @@ func (c *Client) explain(err error) *failure {
 		return f
 	}
 	switch {
+	case errors.Is(err, syscall.ECONNREFUSED) && c.Local() && slices.Contains([]string{"8012", "8080", "9931"}, c.base.Port()):
+		return c.outage("refused the connection: start the server, or check SNEK_API_BASE_URL; " +
+			"llama.cpp listens on 8012 with a --fim preset, and otherwise on 9931 or 8080")
 	case errors.Is(err, syscall.ECONNREFUSED):
 		return c.outage("refused the connection: start the server, or check SNEK_API_BASE_URL")
 	case isA[*net.DNSError](err):
 		return c.outage("has an unknown host: check the network and SNEK_API_BASE_URL")
 	case isA[*tls.CertificateVerificationError](err):
-		return c.outage("has an untrusted certificate: check it, or set SSL_CERT_FILE")
+		return c.outage("has an untrusted certificate: check it, or name its authority in model.ca_file")
 	case isA[tls.RecordHeaderError](err):
 		return c.outage("does not speak HTTPS: use http:// in SNEK_API_BASE_URL")
 	case errors.Is(err, errGarbage):
@@ -116,6 +124,8 @@ func (c *Client) refused(status int, detail string) *failure {
 	switch {
 	case status == http.StatusUnauthorized && c.authorization == "":
 		return c.misfit("needs a key (401): set SNEK_API_KEY")
+	case status == http.StatusUnauthorized && c.base.Host == "api.mistral.ai":
+		return c.misfit("refused the key (401): check SNEK_API_KEY; a key for Codestral alone needs SNEK_API_BASE_URL=https://codestral.mistral.ai/v1")
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
 		return c.misfit("refused the key (%d): check SNEK_API_KEY", status)
 	case status == http.StatusPaymentRequired, says("insufficient_quota"):

@@ -196,9 +196,14 @@ func TestRedirectIsNotFollowed(t *testing.T) {
 
 func TestPlainHTTPBypassesProxies(t *testing.T) {
 	r, proxy := start(t, mockmodel.Reply{}), start(t, mockmodel.Reply{})
-	r.pool.transport.Proxy = tunnelOnly(func(*http.Request) (*url.URL, error) { return url.Parse(proxy.mock.URL) })
-	if _, err := ask(r.client(config.Model{APIKey: testKey})); err != nil || proxy.mock.Counts().Connections > 0 {
-		t.Errorf("got %v, %+v", err, proxy.mock.Counts())
+	transport, err := r.pool.server(route{network: config.Network{Proxy: proxy.mock.URL}}).transport()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for scheme, proxied := range map[string]bool{"http": false, "https": true} {
+		if via, _ := transport.Proxy(&http.Request{URL: &url.URL{Scheme: scheme, Host: "model.invalid"}}); (via != nil) != proxied {
+			t.Errorf("%s goes through %v", scheme, via)
+		}
 	}
 }
 

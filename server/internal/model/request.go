@@ -52,16 +52,17 @@ func (c *Client) request(ctx context.Context, req Request, read reader) error {
 	if below, rooted := strings.CutPrefix(req.Path, "/"); rooted {
 		out.path = c.fromRoot(below)
 	}
-	if req.Body != nil {
-		var body bytes.Buffer
-		encoder := json.NewEncoder(&body)
-		encoder.SetEscapeHTML(false)
-		if err := encoder.Encode(req.Body); err != nil {
-			return fmt.Errorf("the model's settings cannot be sent: %w", err)
-		}
-		out.method, out.body = http.MethodPost, body.Bytes()
+	if req.Body == nil {
+		return c.send(ctx, out, read)
 	}
-	return c.send(ctx, out, read)
+	var body bytes.Buffer
+	encoder := json.NewEncoder(&body)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(req.Body); err != nil {
+		return fmt.Errorf("the model's settings cannot be sent: %w", err)
+	}
+	out.method, out.body = http.MethodPost, body.Bytes()
+	return c.post(ctx, out, read)
 }
 
 // fromRoot turns a path below the base URL without its /v1 into one that is relative to the base URL.

@@ -3,6 +3,7 @@ package model
 import (
 	"bytes"
 	"context"
+	"crypto/tls"
 	"io"
 	"net/http"
 	"time"
@@ -16,7 +17,14 @@ func (c *Client) roundTrip(ctx context.Context, out outgoing) (*http.Response, e
 	if err != nil {
 		return nil, err
 	}
-	res, err := c.pool.transport.RoundTrip(req)
+	transport, err := c.server.transport()
+	if err != nil {
+		return nil, c.misfit("cannot be checked against model.ca_file: %v", err)
+	}
+	res, err := transport.RoundTrip(req)
+	if isA[*tls.CertificateVerificationError](err) {
+		c.server.disconnect() // The user may be about to mend the file.
+	}
 	if err != nil || res.StatusCode < http.StatusMultipleChoices {
 		return res, err
 	}
@@ -26,6 +34,11 @@ func (c *Client) roundTrip(ctx context.Context, out outgoing) (*http.Response, e
 	_ = res.Body.Close()
 	f := c.refused(res.StatusCode, string(detail))
 	f.status, f.retryAfter = res.StatusCode, retryAfter(res.Header, c.pool.now())
+	if complaint := complaintIn(string(detail)); f.isBadRequest() && out.adapts != nil && out.adapts(complaint) {
+		f.kind = errParameter
+	} else if field := c.namedExtra(complaint); f.isBadRequest() && field != "" {
+		f.message = c.misfit("refused the field %q (%d): check model.extra_body", field, f.status).message
+	}
 	return nil, f
 }
 

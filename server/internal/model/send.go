@@ -21,6 +21,8 @@ type outgoing struct {
 	method, path   string
 	body           []byte
 	manual, brotli bool
+	// adapts, if set, reports whether the caller can mend the body after a refusal with this complaint.
+	adapts func(complaint string) bool
 }
 
 // A reader consumes a successful response. It reports whether it reached the
@@ -118,7 +120,7 @@ func (c *Client) exchange(ctx context.Context, out outgoing, read reader) (io.Re
 }
 
 func (c *Client) record(f *failure, started time.Time) {
-	if errors.Is(f, ErrBackingOff) || errors.Is(f, ErrNoSuffix) && !c.suffixRefused.Swap(true) {
+	if errors.Is(f, ErrBackingOff) || errors.Is(f, errParameter) || errors.Is(f, ErrNoSuffix) && !c.suffixRefused.Swap(true) {
 		return
 	}
 	c.server.sole.forget() // the server may come back with another model

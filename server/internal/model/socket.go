@@ -15,8 +15,12 @@ var ErrLoading = errors.New("is loading; the built-in predictor answers meanwhil
 // SocketClient returns a client for a server on a Unix socket, which messages call label.
 // The settings' URL and key are not used. It does no I/O.
 func (p *Pool) SocketClient(label string, socket func() (string, error), m config.Model) (*Client, error) {
-	own := &Pool{life: p.life, close: p.close, now: p.now, servers: map[string]*server{}}
-	own.transport = &http.Transport{
+	m.BaseURL, m.APIKey = "http://localhost/v1", ""
+	c, err := p.Client(m, Defaults{})
+	if err != nil {
+		return nil, err
+	}
+	c.label, c.server = label, &server{slots: make(chan struct{}, maxInFlight), connections: &http.Transport{
 		// Connecting costs microseconds, and leaves nothing to close when the settings change.
 		DisableKeepAlives:  true,
 		DisableCompression: true,
@@ -27,11 +31,6 @@ func (p *Pool) SocketClient(label string, socket func() (string, error), m confi
 			}
 			return new(net.Dialer).DialContext(ctx, "unix", path)
 		},
-	}
-	m.BaseURL, m.APIKey = "http://localhost/v1", ""
-	c, err := own.Client(m, Defaults{})
-	if err == nil {
-		c.label = label
-	}
-	return c, err
+	}}
+	return c, nil
 }

@@ -24,15 +24,13 @@ type Call struct {
 
 // Body holds the fields of OpenAI's completion and chat requests that snek uses.
 type Body struct {
-	Model               string    `json:"model"`
-	Prompt              *string   `json:"prompt,omitempty"`
-	Suffix              string    `json:"suffix,omitempty"`
-	Messages            []Message `json:"messages,omitempty"`
-	Stop                []string  `json:"stop,omitempty"`
-	MaxTokens           int       `json:"max_tokens,omitempty"`
-	MaxCompletionTokens int       `json:"max_completion_tokens,omitempty"`
-	Temperature         *float64  `json:"temperature,omitempty"`
-	ReasoningEffort     string    `json:"reasoning_effort,omitempty"`
+	Model       string    `json:"model"`
+	Prompt      *string   `json:"prompt,omitempty"`
+	Suffix      string    `json:"suffix,omitempty"`
+	Messages    []Message `json:"messages,omitempty"`
+	Stop        []string  `json:"stop,omitempty"`
+	MaxTokens   int       `json:"max_tokens,omitempty"`
+	Temperature *float64  `json:"temperature,omitempty"`
 }
 
 // A Message is one turn of a chat.
@@ -132,7 +130,14 @@ func (c *Client) readReply(body io.Reader, decode Decoder, more func(string) boo
 
 func textOf(choice gjson.Result) string {
 	for _, path := range [...]string{"text", "delta.content", "message.content"} {
-		if piece := choice.Get(path).Str; piece != "" {
+		content := choice.Get(path)
+		piece := content.Str
+		if content.IsArray() { // Parts of other types hold reasoning.
+			for _, part := range content.Get(`#(type=="text")#.text`).Array() {
+				piece += part.Str
+			}
+		}
+		if piece != "" {
 			return piece
 		}
 	}

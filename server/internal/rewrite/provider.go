@@ -13,9 +13,6 @@ import (
 	"snek/server/internal/text"
 )
 
-// ollamaPort marks a server whose OpenAI API would wrap a prompt in its chat template.
-const ollamaPort = "11434"
-
 // A Format is one model family's raw prompt and reply.
 type Format struct {
 	Shape Shape
@@ -97,12 +94,15 @@ func Prediction(req predict.Request, edits []text.Edit) predict.Prediction {
 }
 
 func (p Provider) stream(ctx context.Context, body model.Body, manual bool, more func(string) bool) (model.Reply, error) {
-	if p.Client.Port() != ollamaPort {
+	if !p.Client.IsOllama() {
 		return p.Client.Stream(ctx, model.Call{Path: "completions", Body: body, Manual: manual}, more)
 	}
 	raw := map[string]any{
-		"model": body.Model, "prompt": body.Prompt, "raw": true, "stream": true,
-		"options": map[string]any{"num_predict": body.MaxTokens, "temperature": body.Temperature, "stop": body.Stop},
+		"model": body.Model, "prompt": body.Prompt, "raw": true, "stream": true, "keep_alive": model.OllamaKeepAlive,
+		"options": map[string]any{
+			"num_predict": body.MaxTokens, "temperature": body.Temperature, "stop": body.Stop, "num_ctx": model.OllamaContext(p.Settings.Model),
+			"repeat_penalty": 1, // A rewrite mostly repeats its prompt.
+		},
 	}
 	return p.Client.Read(ctx, model.Request{Path: "/api/generate", Body: raw, Manual: manual}, ollamaEvent, more)
 }

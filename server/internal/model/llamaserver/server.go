@@ -5,7 +5,6 @@
 package llamaserver
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -14,7 +13,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -59,24 +57,6 @@ func (s Server) lease() string      { return s.beside(".lease") }
 
 // fault holds the reason why the server is down, while it is.
 func (s Server) fault() string { return s.beside(".fault") }
-
-// Program finds the llama-server that the setting model.server_command names, by default on PATH.
-func Program(command string) (string, error) {
-	if below, ok := strings.CutPrefix(command, "~/"); ok {
-		command = filepath.Join(os.Getenv("HOME"), below)
-	}
-	path, err := exec.LookPath(cmp.Or(command, "llama-server"))
-	switch {
-	case err == nil:
-		return filepath.Abs(path)
-	case command != "":
-		return "", fmt.Errorf("model.server_command names no program: %s", command)
-	case runtime.GOOS == "darwin":
-		return "", errors.New("llama-server is not on PATH: run `brew install llama.cpp`, or set model.server_command")
-	}
-	return "", errors.New("llama-server is not on PATH: run `brew install llama.cpp` or " +
-		"`conda install -c conda-forge llama.cpp`, or set model.server_command")
-}
 
 // Running reports whether the model has a supervisor.
 func (s Server) Running() bool {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"syscall"
@@ -27,17 +26,15 @@ const (
 
 // arguments tunes the server for one typist. LLAMA_ARG_* variables set whatever is not named here.
 func (s Server) arguments() []string {
-	args := []string{
-		"--model", s.Model.Path, "--host", s.Socket, "--ctx-size", "8192",
-		// One slot keeps every request on the same cache. Other files' prompts wait in memory.
-		"--parallel", "1", "--cache-ram", "1024",
-		"--offline", "--no-webui", "--no-slots",
+	args := []string{"--model", s.Model.Path, "--host", s.Socket, "--ctx-size", "8192", "--offline", "--no-webui", "--no-slots"}
+	if modelstore.RewriteFormat(s.Model.Name) == "" {
+		// One slot answers the keys while the other reads a longer prompt. Idle threads sleep and do not spin.
+		return append(args, "--parallel", "2", "--cache-ram", "0", "--poll", "0")
 	}
-	if modelstore.RewriteFormat(s.Model.Name) != "" {
-		// A rewrite mostly copies its prompt, so runs of the prompt make good drafts.
-		args = append(args, "--spec-type", "ngram-simple", "--spec-ngram-simple-size-n", "6", "--spec-ngram-simple-size-m", "24")
-	}
-	return args
+	// One slot keeps every request on the same cache, and other files' prompts wait in memory.
+	// A rewrite mostly copies its prompt, so runs of the prompt make good drafts.
+	return append(args, "--parallel", "1", "--cache-ram", "1024",
+		"--spec-type", "ngram-simple", "--spec-ngram-simple-size-n", "6", "--spec-ngram-simple-size-m", "24")
 }
 
 // Supervise runs program as the server, restarting it when it ends, until ctx ends or nobody
@@ -98,7 +95,7 @@ func (s Server) run(ctx context.Context, program string) string {
 	}
 	defer log.Close()
 	_ = os.Remove(s.Socket)
-	cmd := exec.CommandContext(ctx, program, s.arguments()...)
+	cmd := serverCommand(ctx, program, s.arguments()...)
 	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = log, log, diesWithParent()
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	cmd.WaitDelay = gracePeriod

@@ -29,11 +29,14 @@ type editRow struct {
 }
 
 var editTable = map[string]editRow{
-	"sweep":  {defaults: localServer, new: rewriter(version{"v1", nil, sweep.Format}, version{"v2", regexp.MustCompile(`(?i)v2|\b7b`), sweep.V2})},
+	"sweep": {defaults: localServer, new: rewriter(
+		// The small models' files have revisions of their own, such as q8_0.v2.gguf.
+		version{"v1", regexp.MustCompile(`(?i)[01][._]5b`), sweep.Format}, version{"v2", regexp.MustCompile(`(?i)v2|\b7b`), sweep.V2},
+	)},
 	"zeta":   {defaults: localServer, new: rewriter(version{"1", nil, zeta.Format})},
 	"zeta-2": {defaults: localServer, new: rewriter(version{"2", nil, zeta2.Format}, version{"2.1", regexp.MustCompile(`(?i)zeta.?2\.1`), zeta2.Markers})},
 	"mercury": {
-		defaults:    model.Defaults{BaseURL: "https://api.inceptionlabs.ai/v1", Name: "mercury-edit", Hosted: true},
+		defaults:    model.Defaults{BaseURL: "https://api.inceptionlabs.ai/v1", Name: "mercury-edit-2", Hosted: true},
 		feedbackURL: "https://api-feedback.inceptionlabs.ai",
 		new: func(client, feedback *model.Client, settings config.Edit) (predict.Predictor, error) {
 			return mercury.Provider{Client: client, FeedbackClient: feedback, Settings: settings}, nil

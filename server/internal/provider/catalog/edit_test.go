@@ -207,3 +207,18 @@ func TestAnUnknownEditFormatIsNamed(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestSweepsSmallModelsKeepTheirFormatWhateverTheFilesRevision(t *testing.T) {
+	req := at("x := 1\ny := ‸x\n")
+	prompt := func(name string) string { return newEditRig(t, "sweep "+name, nil).asked(t, req).Get("prompt").Str }
+	if got := prompt("sweep-next-edit-1.5b.q8_0.v2.gguf"); got != prompt("sweep-next-edit-1.5B") || got == prompt("sweep-next-edit-v2-7B") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestNextEditsOnOllamaMayRepeatAndKeepTheModelLoaded(t *testing.T) {
+	body := newEditRig(t, "sweep", func(e *config.Edit) { e.Model.BaseURL = "http://127.0.0.1:11434/v1" }).asked(t, at("x := ‸1\n"))
+	if got := body.Get("[raw,keep_alive,options.repeat_penalty]").Raw; got != `[true,"30m",1]` {
+		t.Errorf("got %s", got)
+	}
+}

@@ -41,6 +41,10 @@ func TestFIMTemplates(t *testing.T) {
 			"<|fim_prefix|>P<|fim_suffix|>S<|fim_middle|>",
 			"b.go\nB\n<|file_separator|>a.go\n<|fim_prefix|>P<|fim_suffix|>S<|fim_middle|>",
 		},
+		"ibm-granite/granite-4.0-h-350m-base": {
+			"<|fim_prefix|>P<|fim_suffix|>S<|fim_middle|>",
+			"<|filename|>b.go\nB\n<|filename|>a.go\n<|fim_prefix|>P<|fim_suffix|>S<|fim_middle|>",
+		},
 		"Codestral-22B": {"[SUFFIX]S[PREFIX]P", "[SUFFIX]S[PREFIX]+++++ b.go\nB\n\n+++++ a.go\nP"},
 		"Seed-Coder-8B": {
 			"<[fim-suffix]>S<[fim-prefix]>P<[fim-middle]>",

@@ -68,7 +68,7 @@ func everyFormat(t *testing.T, m config.Model, handler mockmodel.Handler, test f
 	for _, name := range []string{"inline", "fim", "chat", "codestral"} {
 		formats := []string{"auto"}
 		if name == "fim" {
-			formats = strings.Fields("suffix qwen deepseek starcoder codellama codegemma codestral seed mellum")
+			formats = strings.Fields("suffix qwen deepseek starcoder codellama codegemma codestral seed mellum granite")
 		}
 		for _, format := range formats {
 			t.Run(name+"/"+format, func(t *testing.T) {

@@ -4,7 +4,6 @@ package chat
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"snek/server/internal/completion"
@@ -31,7 +30,7 @@ func Format(tokens int) completion.Format {
 			body.Messages = append(body.Messages, model.Message(message))
 		}
 		body.Messages = append(body.Messages, model.Message{Role: "user", Content: lastTurn(path, parts)})
-		return completion.Question{Call: model.Call{Path: "chat/completions", Body: forReasoning(body)}, Parts: parts}, err
+		return completion.Question{Call: model.Call{Path: "chat/completions", Body: body}, Parts: parts}, err
 	}
 }
 
@@ -55,30 +54,4 @@ func snippet(s predict.Snippet) string {
 		}
 	}
 	return out.String() + "\n" + s.Text + "</context>\n"
-}
-
-// reasoningModel matches OpenAI's o-series, and GPT-5 with its minor version.
-var reasoningModel = regexp.MustCompile(`(?i)(?:^|/)(?:(o\d)(?:-|$)|gpt-5(\.\d)?(-chat)?)`)
-
-// thinkingTokens is the room for reasoning in a model that cannot turn it off.
-const thinkingTokens = 2048
-
-// forReasoning adapts a body to the models that refuse max_tokens and temperature.
-func forReasoning(body model.Body) model.Body {
-	match := reasoningModel.FindStringSubmatch(body.Model)
-	if match == nil {
-		return body
-	}
-	body.MaxCompletionTokens, body.MaxTokens, body.Temperature = body.MaxTokens, 0, nil
-	switch oSeries, minorVersion, chatTuned := match[1], match[2], match[3]; {
-	case oSeries != "":
-		body.ReasoningEffort = "low"
-		body.MaxCompletionTokens += thinkingTokens
-	case chatTuned != "":
-	case minorVersion != "":
-		body.ReasoningEffort = "none"
-	default:
-		body.ReasoningEffort = "minimal"
-	}
-	return body
 }

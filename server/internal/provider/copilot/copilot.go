@@ -100,7 +100,7 @@ func (p *Provider) running(manual bool) (*server, error) {
 	case p.server != nil && !manual && time.Since(p.started) < restartPause:
 		return nil, errGone
 	}
-	s, err := start(p.life, p.settings.CopilotCommand)
+	s, err := start(p.life, p.settings.CopilotCommand, p.settings.Model.Network.Environ()...)
 	if err == nil {
 		p.server, p.started, p.files = s, time.Now(), map[string]text.File{}
 	}

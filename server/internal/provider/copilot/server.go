@@ -60,10 +60,11 @@ func (p pipes) Write(b []byte) (int, error) {
 
 func (p pipes) Close() error { return errors.Join(p.input.Close(), p.ReadCloser.Close()) }
 
-// start runs the server until life ends or it is stopped.
-func start(life context.Context, command string) (*server, error) {
+// start runs the server until life ends or it is stopped. Env adds to this process's variables.
+func start(life context.Context, command string, env ...string) (*server, error) {
 	life, stop := context.WithCancel(life)
 	cmd := exec.CommandContext(life, command, "--stdio") //nolint:gosec // The user's own setting, which a workspace needs trust to change.
+	cmd.Env = append(cmd.Environ(), env...)
 	// The command may be a wrapper, so its whole group ends with it.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }

@@ -64,7 +64,8 @@ var families = []family{
 		stops: []string{"<｜end▁of▁sentence｜>", "<|EOT|>", "<｜fim▁begin｜>", "<｜fim▁hole｜>"},
 	},
 	{
-		name: "starcoder", hints: []string{"starcoder", "stablecode"},
+		// Granite has StarCoder's tokens before version 4.
+		name: "starcoder", hints: []string{"starcoder", "stablecode", "granite3", "granitecode", "granite8bcode", "granite20bcode"},
 		heading: after(""), snippet: headed(after("<file_sep>"), ""),
 		render: func(p page) string {
 			return ifContext(p, "<repo_name>"+repository+p.context+"<file_sep>") +
@@ -109,6 +110,14 @@ var families = []family{
 			return p.context + "<filename>" + p.path + "\n<fim_suffix>" + p.after + "<fim_prefix>" + p.before + "<fim_middle>"
 		},
 		stops: []string{"<|endoftext|>", "<filename>", "<fim_suffix>", "<fim_prefix>"},
+	},
+	{
+		name: "granite", hints: []string{"granite4"},
+		heading: after("<|filename|>"), snippet: headed(after("<|filename|>"), ""),
+		render: func(p page) string {
+			return p.context + p.heading + "<|fim_prefix|>" + p.before + "<|fim_suffix|>" + p.after + "<|fim_middle|>"
+		},
+		stops: []string{"<|end_of_text|>", "<|filename|>", "<|fim_pad|>", "<|start_of_role|>"},
 	},
 }
 

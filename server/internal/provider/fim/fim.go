@@ -22,8 +22,6 @@ const (
 	suffix = "suffix"
 	// maxStops is the most that OpenAI's API and vLLM take.
 	maxStops = 4
-	// ollamaPort marks a server that would wrap a hand-built prompt in its chat template.
-	ollamaPort = "11434"
 )
 
 // A Provider fills in the middle with a family's tokens, or with the server's suffix field.
@@ -76,7 +74,7 @@ func (p *Provider) Predict(ctx context.Context, req predict.Request, early func(
 
 func (p *Provider) render(req predict.Request, body model.Body) (completion.Question, error) {
 	family, tokens := p.family, p.ghost.Model.ContextTokens
-	if p.format == auto && p.ghost.Client.Port() != ollamaPort {
+	if p.format == auto && !p.ghost.Client.IsOllama() {
 		family, _ = familyOf(body.Model)
 	}
 	switch {

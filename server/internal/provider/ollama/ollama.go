@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/tidwall/gjson"
@@ -19,13 +20,6 @@ import (
 	"snek/server/internal/provider/fim"
 )
 
-const (
-	// keepAlive outlasts a pause for thought, which Ollama's five minutes do not.
-	keepAlive = "30m"
-	// contextStep is Ollama's default context. Each other size that it is asked for reloads the model.
-	contextStep = 4096
-)
-
 type api struct {
 	client *model.Client
 	model  config.Model
@@ -36,6 +30,9 @@ type api struct {
 
 // New returns a provider, or an error for an unknown Model.Format.
 func New(client *model.Client, m config.Model, c config.Completion) (predict.Predictor, error) {
+	if strings.HasPrefix(m.Name, model.OllamaPrefix) && cmp.Or(m.Format, "auto") == "auto" {
+		m.Format = fim.FormatOf(m.Name) // Ollama has no template for it.
+	}
 	template, err := fim.TemplateOf(m.Format)
 	if err != nil {
 		return nil, err
@@ -47,9 +44,7 @@ func New(client *model.Client, m config.Model, c config.Completion) (predict.Pre
 
 // Describe implements completion.API.
 func (a api) Describe(ctx context.Context, manual bool) (completion.Facts, error) {
-	// Code often takes more tokens than the budget's estimate, so the context has room to spare.
-	wanted := a.model.ContextTokens*3/2 + a.model.MaxTokens
-	facts := completion.Facts{Name: a.model.Name, Context: (wanted/contextStep + 1) * contextStep, Infills: true}
+	facts := completion.Facts{Name: a.model.Name, Context: model.OllamaContext(a.model), Infills: true}
 	if model.IsDryRun(ctx) {
 		return facts, nil // the request for the facts is not the one to be shown
 	}
@@ -82,6 +77,8 @@ type body struct {
 	Stream    bool   `json:"stream"`
 	KeepAlive string `json:"keep_alive"`
 	Logprobs  bool   `json:"logprobs"`
+	// Think is sent as false, since a model that can reason does so by default.
+	Think bool `json:"think"`
 	// Truncate and Shift are sent as false, so that an overlong prompt is an error.
 	Truncate bool    `json:"truncate"`
 	Shift    bool    `json:"shift"`
@@ -100,7 +97,7 @@ type options struct {
 // Render implements completion.API.
 func (a api) Render(req predict.Request, sampling model.Body, facts completion.Facts, tokens int) (completion.Exchange, error) {
 	b := &body{
-		Model: sampling.Model, Raw: true, Stream: true, KeepAlive: keepAlive, Logprobs: true,
+		Model: sampling.Model, Raw: true, Stream: true, KeepAlive: model.OllamaKeepAlive, Logprobs: true,
 		Options: options{Context: facts.Context, Predict: sampling.MaxTokens, Temperature: sampling.Temperature, RepeatPenalty: 1},
 	}
 	exchange := completion.Exchange{Path: "/api/generate", Body: b, Decode: decode}
@@ -113,7 +110,7 @@ func (a api) Render(req predict.Request, sampling model.Body, facts completion.F
 		b.Raw, b.Suffix = false, cmp.Or(exchange.Parts.After, "\n")
 	}
 	b.Prompt = cmp.Or(b.Prompt, "\n") // an empty prompt only loads the model
-	a.last.Store(&body{Model: b.Model, KeepAlive: keepAlive, Options: b.Options})
+	a.last.Store(&body{Model: b.Model, KeepAlive: model.OllamaKeepAlive, Options: b.Options})
 	return exchange, err
 }
 

@@ -13,7 +13,6 @@ import (
 	"snek/server/internal/model"
 	"snek/server/internal/predict"
 	"snek/server/internal/prompt"
-	"snek/server/internal/provider/chat"
 	"snek/server/internal/rewrite"
 	"snek/server/internal/text"
 )
@@ -76,7 +75,7 @@ func (p Provider) Predict(ctx context.Context, req predict.Request, _ func(predi
 		Choice string `json:"tool_choice"`
 		Stream bool   `json:"stream"`
 	}{
-		chat.ForModel(model.Body{Model: name, Messages: messages, MaxTokens: material.MaxTokens, Temperature: &p.Settings.Model.Temperature}),
+		model.Body{Model: name, Messages: messages, MaxTokens: material.MaxTokens, Temperature: &p.Settings.Model.Temperature},
 		json.RawMessage(tools), "required", true,
 	}
 
