@@ -151,10 +151,11 @@ func TestMCPKeepsToEveryEditorsExclusions(t *testing.T) {
 	editor := box.Edit(harness.Config{File: "main.py", Setup: `privacy = { exclude = { "private.py" } }`})
 	for _, file := range []string{".env", "private.py", filepath.Join(box.Env["HOME"], "outside.py")} {
 		editor.Command("hide edit " + file)
-		editor.Press("iHIDDEN<C-C>")
+		editor.Do(`vim.api.nvim_buf_set_lines(0, 0, 0, false, { "HIDDEN" })`)
+		editor.Settle()
 	}
 	editor.Command("hide edit main.py")
-	editor.Press("ikey = '" + token + "'<CR>total = 1<C-C>")
+	editor.Press("ikey = '" + token + "'<CR>total = 1")
 	a := startAgent(t, box)
 	harness.Eventually(t, "the edit", func() bool { return strings.Contains(a.want("recent_edits", nil), "+total = 1") })
 	a.want("recent_edits", arguments{"max_edits": 0}, `"edits":[]`)

@@ -71,7 +71,7 @@ func TestTheManualsPythonReadsASnapshot(t *testing.T) {
 	awaitCommand(t, box)
 	checkout, err := sandbox.Checkout()
 	harness.Check(t, err)
-	_, code, _ := strings.Cut(box.Read(filepath.Join(checkout, "docs", "terminal.md")), "```python\n")
+	_, code, _ := strings.Cut(box.Read(filepath.Join(checkout, "docs", "terminal-readers.md")), "```python\n")
 	code, _, _ = strings.Cut(code, "```")
 	box.Env["PATH"] = filepath.Dir(box.Program(sandbox.Snek)) + ":" + box.Env["PATH"]
 	if output, err := box.Command("python3", "-c", code).CombinedOutput(); err != nil || string(output) != "4 sh -c 'exit 4'\n" {
