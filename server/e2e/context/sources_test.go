@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"snek/server/e2e/harness"
 	"snek/server/e2e/lspclient"
@@ -60,7 +59,7 @@ func TestDiagnosticsAndScopeComeFromNeovim(t *testing.T) {
 	for _, text := range wanted {
 		harness.Eventually(t, "a prompt with "+text, func() bool {
 			editor.Type(" ")
-			time.Sleep(400 * time.Millisecond) // The plugin reports once the keys pause.
+			editor.Pause()
 			return model.Saw(text)
 		})
 	}

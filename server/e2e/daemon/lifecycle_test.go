@@ -48,7 +48,8 @@ func TestTheDaemonLeavesOnlyOnceItIsIdle(t *testing.T) {
 	box.Env["SNEK_IDLE_TIMEOUT_MS"] = "100"
 	client := box.Connect()
 	status := box.Status()
-	harness.Stays(t, "the daemon", status.PID, box.Daemon)
+	box.OutlastIdleTimeout()
+	harness.Stays(t, client, "the daemon", status.PID, box.Daemon)
 	harness.Check(t, client.Close())
 	box.WantGone(status.PID)
 	if _, err := os.Stat(status.Socket); err == nil {

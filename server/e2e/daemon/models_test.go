@@ -108,7 +108,7 @@ func TestRetryAfterHoldsEveryEditorWhileTheBuiltinGoesOn(t *testing.T) {
 			t.Errorf("the built-in predictor gave %q", suggestion)
 		}
 	}
-	harness.Stays(t, "model requests", 1, model.Count)
+	harness.Stays(t, clients[1], "model requests", 1, model.Count)
 }
 
 func TestAnUnknownModelWorksOrNamesTheSettingToFix(t *testing.T) {

@@ -76,7 +76,7 @@ func TestTabInsertsNothingThatWasNotVisible(t *testing.T) {
 			editor.Type("itotal = ")
 			harness.Eventually(t, "ghost text", func() bool { return editor.Ghost() != "" })
 			visible := withoutSpace(editor.Ghost())
-			harness.Stays(t, "ghost text", editor.Ghost(), editor.Ghost)
+			harness.Stays(t, editor, "ghost text", editor.Ghost(), editor.Ghost)
 			editor.Press("<Tab>")
 			inserted := withoutSpace(strings.TrimPrefix(editor.Text(), "total = "))
 			if inserted == "" || !strings.HasPrefix(visible, inserted) {

@@ -17,7 +17,9 @@ func wantOneNotice(t *testing.T, editor *harness.Editor, words ...string) {
 	t.Helper()
 	harness.Eventually(t, "a notice", func() bool { return editor.Messages() != "" })
 	notice := editor.Messages()
-	harness.Stays(t, "the message history", notice, editor.Messages)
+	harness.Stays(t, editor, "the message history", notice, editor.Messages)
+	// A second warning would wait its turn, and not be in the history yet.
+	editor.Want(`#require("snek.notice").recent <= 1`, "true")
 	for _, word := range words {
 		if !strings.Contains(notice, word) || strings.Contains(notice, "\n") {
 			t.Fatalf("want one line with %q, got %q", word, notice)

@@ -107,7 +107,7 @@ func TestOnlyTheAnswerForTheLatestTextIsShown(t *testing.T) {
 	editor.Type("b")
 	release()
 	editor.WantGhost("_fresh()")
-	harness.Stays(t, "ghost text", "_fresh()", editor.Ghost)
+	harness.Stays(t, editor, "ghost text", "_fresh()", editor.Ghost)
 	if ghosts := slices.Compact(editor.GhostsSince(time.Time{})); len(ghosts) != 1 {
 		t.Errorf("the screen showed %q", ghosts)
 	}
@@ -166,7 +166,7 @@ func TestDismissedSuggestionStaysAwayUntilTheTextChanges(t *testing.T) {
 	editor.Press("<Esc>")
 	editor.WantGhost("")
 	dismissed := editor.Screen().At
-	time.Sleep(2 * time.Second)
+	editor.Settle()
 	editor.Press("<Left>")
 	editor.Press("<C-C>")
 	editor.Press("A")
@@ -189,7 +189,7 @@ func TestADeletedLineIsNotOfferedBack(t *testing.T) {
 func TestMovingWithoutEditingAsksNothing(t *testing.T) {
 	editor, model := edit(t, harness.Config{Text: "total = price * count\n"})
 	editor.Type("lllllhhhhh")
-	harness.Stays(t, "model requests", 0, model.Count)
+	harness.Stays(t, editor, "model requests", 0, model.Count)
 }
 
 func TestSuggestionsFitTheTextAroundThem(t *testing.T) {

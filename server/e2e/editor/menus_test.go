@@ -104,7 +104,7 @@ func TestASourceIsSilentWhereSnekIsOff(t *testing.T) {
 	editor, model := edit(t, config, sum)
 	editor.Type("itotal = ")
 	editor.Do("menus.blink.ask(); menus.cmp.ask()")
-	harness.Stays(t, "items", "0", func() string { return editor.Eval("#menus.answers[#menus.answers].items") })
+	harness.Stays(t, editor, "items", "0", func() string { return editor.Eval("#menus.answers[#menus.answers].items") })
 	if model.Count() != 0 {
 		t.Error("a menu made a model request in manual mode")
 	}

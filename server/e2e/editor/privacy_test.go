@@ -105,7 +105,7 @@ func TestBuiltinPredictorLearnsNothingFromExcludedFiles(t *testing.T) {
 
 	editor.Type("\npassword = CAN")
 	editor.Press("<Plug>(snek-trigger)")
-	harness.Stays(t, "the secret is on the screen", false, func() bool { return editor.Screen().Contains(canary) })
+	harness.Stays(t, editor, "the secret is on the screen", false, func() bool { return editor.Screen().Contains(canary) })
 }
 
 func TestAKeyInTheBufferIsMaskedAndTheMaskIsNeverInserted(t *testing.T) {
@@ -127,7 +127,7 @@ func TestAKeyInTheBufferIsMaskedAndTheMaskIsNeverInserted(t *testing.T) {
 	model.Handle(harness.Knows(`second(‸"` + mask + `")`))
 	editor.Type("\nsecond(")
 	model.Asked("second(")
-	harness.Stays(t, "the mask is on the screen", false, func() bool { return editor.Screen().Contains(mask) })
+	harness.Stays(t, editor, "the mask is on the screen", false, func() bool { return editor.Screen().Contains(mask) })
 	editor.Press("<Tab>")
 
 	if text := editor.Text(); strings.Contains(text, mask) || !strings.Contains(text, key) {

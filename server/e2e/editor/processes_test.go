@@ -28,7 +28,7 @@ func TestEditorsShareOneDaemonThatLeavesAfterTheLast(t *testing.T) {
 		harness.Check(t, editor.Quit())
 	}
 	box.WantProcesses(sandbox.Shim, 1)
-	harness.Stays(t, "the daemon", daemon, box.Daemon)
+	harness.Stays(t, editors[4], "the daemon", daemon, box.Daemon)
 	offerSum(t, editors[4])
 
 	editors[4].Kill()
@@ -141,7 +141,8 @@ func TestStoppingTheDaemonUnderAnInsertOnlyEditor(t *testing.T) {
 	daemon := box.Daemon()
 	box.Run("stop")
 	box.WantGone(daemon)
-	harness.Stays(t, "log lines about stopping", 1, func() int { return strings.Count(box.Log(), harness.StoppedMessage) })
+	editor.Want(`require("snek").status().connected == true`, "false")
+	harness.Stays(t, editor, "daemons started", 1, func() int { return strings.Count(box.Log(), harness.StartedMessage) })
 	editor.Type("1")
 	editor.WantText("total = 1")
 }

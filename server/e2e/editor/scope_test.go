@@ -19,10 +19,10 @@ func wantSilence(t *testing.T, editor *harness.Editor, model *harness.Model) {
 func TestManualModeAsksOnlyOnTheTrigger(t *testing.T) {
 	editor, model := edit(t, harness.Config{Setup: `manual = true, keys = { trigger = "<C-Space>" }`}, sum)
 	editor.Type("ithe grand, total = ")
-	harness.Stays(t, "model requests", 0, model.Count)
+	harness.Stays(t, editor, "model requests", 0, model.Count)
 	editor.Press("<C-Space>")
 	editor.WantGhost("a + b")
-	harness.Stays(t, "model requests", 1, model.Count)
+	harness.Stays(t, editor, "model requests", 1, model.Count)
 }
 
 func TestTriggerBringsBackADismissedSuggestion(t *testing.T) {

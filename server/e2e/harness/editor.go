@@ -2,7 +2,6 @@ package harness
 
 import (
 	"cmp"
-	_ "embed"
 	"fmt"
 	"regexp"
 	"strings"
@@ -48,6 +47,7 @@ func (b *Box) Launch(config Config) *Editor {
 	}
 	init := strings.Join([]string{
 		fmt.Sprintf(`vim.api.nvim_set_hl(0, %q, { fg = "gray" })`, sandbox.GhostGroup),
+		"_G.settle = (function()\n" + settleModule + "end)()",
 		config.Before,
 		`require("snek").setup({ ` + config.Setup + ` })`,
 	}, "\n")
@@ -168,21 +168,6 @@ func (e *Editor) WantConnected() {
 	Check(e.t, sandbox.AwaitDaemon(e.Editor))
 }
 
-//go:embed settled.lua
-var settledLua string
-
-// Settle waits until the daemon has answered every key so far, and the screen shows what it offered.
-func (e *Editor) Settle() {
-	e.t.Helper()
-	e.Do("vim.g.snek_settled = nil")
-	Eventually(e.t, "the daemon has nothing left to do", func() (settled bool) {
-		Check(e.t, e.Lua(settledLua, &settled))
-		return settled
-	})
-	_, err := e.Redraw()
-	Check(e.t, err)
-}
-
 // WantText waits until the buffer holds text. A Cursor mark in it must match the cursor too.
 func (e *Editor) WantText(text string) {
 	e.t.Helper()
@@ -207,11 +192,11 @@ func (e *Editor) WantGhost(ghost string) {
 	Becomes(e.t, "ghost text", ghost, e.Ghost)
 }
 
-// WantNoGhost waits until there is no ghost text, and checks that none comes for a short while.
+// WantNoGhost waits until there is no ghost text, and checks that none comes before snek is idle.
 func (e *Editor) WantNoGhost() {
 	e.t.Helper()
 	e.WantGhost("")
-	Stays(e.t, "ghost text", "", e.Ghost)
+	Stays(e.t, e, "ghost text", "", e.Ghost)
 }
 
 // WantScreen waits until text is on the screen.

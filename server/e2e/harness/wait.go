@@ -8,9 +8,7 @@ import (
 const (
 	// patience is long, for a loaded machine. Only a failing test waits it out.
 	patience = 30 * time.Second
-	// quiet is how long a test watches for something that must not happen.
-	quiet = 400 * time.Millisecond
-	poll  = 10 * time.Millisecond
+	poll     = 10 * time.Millisecond
 )
 
 // Eventually waits until a condition holds. What completes the sentence "never happened: ...".
@@ -27,20 +25,6 @@ func Becomes[T comparable](t testing.TB, what string, want T, get func() T) {
 	var got T
 	if !await(func() bool { got = get(); return got == want }) {
 		t.Fatalf("%s: got %#v, want %#v", what, got, want)
-	}
-}
-
-// Stays checks that get keeps returning want for a short while.
-func Stays[T comparable](t testing.TB, what string, want T, get func() T) {
-	t.Helper()
-	for end := time.Now().Add(quiet); ; time.Sleep(poll) {
-		last := time.Now().After(end)
-		if got := get(); got != want {
-			t.Fatalf("%s: got %#v, want it to stay %#v", what, got, want)
-		}
-		if last {
-			return
-		}
 	}
 }
 

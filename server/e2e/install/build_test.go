@@ -69,7 +69,11 @@ func TestAMissingGoIsNamedOnce(t *testing.T) {
 	editor := m.neovim(fmt.Sprintf("vim.env.PATH = [[%s]]\n", m.home("tools")) + from(m.home("snek"), ""))
 	editor.wantMessage("Go is missing")
 	editor.press("isome keys<Esc>")
-	harness.Stays(t, "messages", 2, func() int { return strings.Count(editor.messages(), "snek: ") })
+	editor.eval(`vim.schedule(function() _G.reported = true end)`) // after the report of those keys
+	harness.Becomes(t, "the keys are reported", "true", func() string { return editor.eval("reported") })
+	if warnings := editor.eval(`#require("snek.notice").recent`); warnings != "1" || strings.Count(editor.messages(), "snek: ") != 2 {
+		t.Errorf("%s warnings, and the messages:\n%s", warnings, editor.messages())
+	}
 	wantText(t, editor.eval(`require("snek").status().error`), "Go is missing")
 }
 

@@ -174,11 +174,20 @@ func (e editor) wantMessage(text string) {
 	}
 }
 
-// wantNoBuild runs the check for outdated programs, and watches that nothing comes of it.
+// wantNoBuild runs the check for outdated programs, and checks that nothing comes of it.
 func (e editor) wantNoBuild() {
 	e.t.Helper()
-	e.eval(`require("snek.build").update()`)
-	harness.Stays(e.t, "a message about building", false, func() bool { return strings.Contains(e.messages(), "build") })
+	// The check runs git, and each of its two later steps is scheduled.
+	harness.Check(e.t, e.Lua(`
+		local system = vim.system
+		vim.system = function(...) system(...):wait() end
+		require("snek.build").update()
+		vim.system = system
+		vim.schedule(vim.schedule_wrap(function() _G.checked = true end))`, nil))
+	harness.Becomes(e.t, "the check has ended", "true", func() string { return e.eval("checked") })
+	if messages := e.messages(); strings.Contains(messages, "build") {
+		e.t.Errorf("a build began:\n%s", messages)
+	}
 }
 
 // wantWorking types on a new line and accepts the model's suggestion.

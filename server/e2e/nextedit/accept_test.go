@@ -103,7 +103,7 @@ func TestTabOnABlankLineIndentsWhileADeletionIsPending(t *testing.T) {
 	e.Press("3Go<Esc>")
 	e.wantPreview("-result += order.price Tab ✓")
 	e.Press("i")
-	harness.Stays(t, "preview", "-result += order.price Tab ✓", e.preview)
+	harness.Stays(t, e, "preview", "-result += order.price Tab ✓", e.preview)
 	e.Press("<Tab>")
 	e.wantFile(strings.Replace(orders, "orders:\n", "orders:\n    \n", 1))
 }

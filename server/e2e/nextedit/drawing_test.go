@@ -33,7 +33,7 @@ func TestACertainStageIsShownWhileTheModelStillWrites(t *testing.T) {
 	e.wantPreview("-first +one Tab ✓")
 	close(finish)
 	e.wantAnswered()
-	harness.Stays(t, "preview", "-first +one Tab ✓", e.preview)
+	harness.Stays(t, e, "preview", "-first +one Tab ✓", e.preview)
 	e.Press("<Tab>")
 	e.wantPreview("-second +two Tab ↓ 5 lines")
 }

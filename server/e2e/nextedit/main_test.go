@@ -95,7 +95,7 @@ func (e editor) wantPreview(want string) {
 func (e editor) wantNoPreview() {
 	e.t.Helper()
 	e.wantPreview("")
-	harness.Stays(e.t, "preview", "", e.preview)
+	harness.Stays(e.t, e, "preview", "", e.preview)
 }
 
 // wantLine waits until the cursor's line, with a mark at the cursor, is as given.

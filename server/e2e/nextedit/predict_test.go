@@ -23,7 +23,7 @@ func calling(find, replace string) mockmodel.Handler {
 func TestCtrlLAsksAndThenAccepts(t *testing.T) {
 	e := withModel(t, "predict-edit", harness.Config{Text: orders}, calling("order.price", "order.cost"))
 	e.Press("A # sum")
-	harness.Stays(t, "requests", 0, e.model.Count)
+	harness.Stays(t, e, "requests", 0, e.model.Count)
 	e.Press("<C-L>")
 	e.wantPreview("-price +cost Tab ✓")
 	e.Press("<C-L>")

@@ -69,7 +69,7 @@ func TestUndoingAnAcceptIsNotAnsweredWithTheSameEdit(t *testing.T) {
 	e.wantPreview("Tab ↓ 61 lines")
 	e.Press("u")
 	e.wantFile(strings.Replace(greeting, "person", "visitor", 1))
-	harness.Stays(t, "struck text", "", func() string { return e.Screen().Highlighted("SnekDeleted") })
+	harness.Stays(t, e, "struck text", "", func() string { return e.Screen().Highlighted("SnekDeleted") })
 	e.Press("u")
 	e.wantFile(greeting)
 	e.wantNoPreview()

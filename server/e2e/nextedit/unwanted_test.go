@@ -15,7 +15,7 @@ func TestAnEditSurvivesLeavingInsertModeAndOnceDismissedStaysAway(t *testing.T) 
 	e.Press("A # sum")
 	e.wantPreview("-price +cost Tab ✓")
 	e.Press("<Esc>")
-	harness.Stays(t, "preview", "-price +cost Tab ✓", e.preview)
+	harness.Stays(t, e, "preview", "-price +cost Tab ✓", e.preview)
 	e.Press("<Esc>")
 	e.wantPreview("")
 	e.Press("hOimport math<Esc>")
@@ -41,7 +41,7 @@ func TestWhatTheUserJustDidIsNotUndone(t *testing.T) {
 func TestMovingAboutAsksNothing(t *testing.T) {
 	e := rewriting(t, harness.Config{Text: orders}, "price", "cost")
 	e.Type("lhlhlhlhlhjk")
-	harness.Stays(t, "requests", 0, e.model.Count)
+	harness.Stays(t, e, "requests", 0, e.model.Count)
 }
 
 func TestABadReplyAndThenTabChangesNothing(t *testing.T) {

@@ -54,8 +54,17 @@ func TestRenameSavesAndAHalfWrittenFile(t *testing.T) {
 	fmt.Fprint(file, `{"a":`)
 	problem := name + ": line 1, column 6"
 	e.wantNotice(problem)
-	p.Write(".snekignore", "unrelated\n")
-	harness.Stays(t, "the last good rule is sent", true, func() bool { return strings.Contains(e.request(), "RULE_TWO") })
+	other := e.client.Open("other.py", "count = ")
+	p.Write(".snekignore", "other.py\n")
+	harness.Eventually(t, "the daemon has read its files again", func() bool {
+		var result struct{ Excluded string }
+		harness.Check(t, e.client.Call("snek/inline", map[string]any{"uri": other.URI}, &result))
+		return result.Excluded != ""
+	})
+	e.doc.Type("rule + ")
+	if request := e.request(); !strings.Contains(request, "rule + ") || !strings.Contains(request, "RULE_TWO") {
+		t.Errorf("the last good rule is not in %s", request)
+	}
 	p.refused(problem, "chat", "add", "x")
 	if status := p.Run("status"); strings.Count(status, problem) != 1 || e.notices(problem) != 1 {
 		t.Errorf("%d notices, and status:\n%s", e.notices(problem), status)

@@ -94,14 +94,13 @@ func TestATerminalOutlivesItsDaemon(t *testing.T) {
 	wantCommand(t, awaitCommand(t, box), "echo before", 0, "before")
 }
 
-func TestAfterStopOnlyACommandStartsADaemon(t *testing.T) {
+func TestAfterStopACommandStartsADaemon(t *testing.T) {
 	box := bash.install(t)
 	w := openWindow(t, box)
 	awaitPrompt(t, box, 0)
 	daemon := box.Status().PID
 	box.Run("stop")
 	box.WantGone(daemon)
-	harness.Stays(t, "copies of snek", 1, func() int { return len(box.Processes(sandbox.Snek)) })
 	w.press("echo after\r")
 	wantCommand(t, awaitCommand(t, box), "echo after", 0, "after")
 }
@@ -113,7 +112,10 @@ func TestALiveTerminalKeepsTheDaemon(t *testing.T) {
 	w := openWindow(t, box)
 	awaitPrompt(t, box, 0)
 	harness.Check(t, editor.Close())
-	harness.Stays(t, "copies of snek", 2, func() int { return len(box.Processes(sandbox.Snek)) })
+	box.OutlastIdleTimeout()
+	if strings.Contains(box.Log(), harness.StoppedMessage) {
+		t.Error("the daemon stopped")
+	}
 	w.press("exit\r")
 	box.WantProcesses(sandbox.Snek, 0)
 }

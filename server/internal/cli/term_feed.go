@@ -55,7 +55,7 @@ func startFeed(opening terminal.Opening, options record.Options, locate func() (
 		}
 	}
 	f.options, f.recorder = options, record.New(options)
-	go func() { f.done <- f.run(context.Background()) }()
+	go func() { f.done <- f.run(f.connect) }()
 	return f
 }
 
@@ -106,10 +106,10 @@ func (f *feed) finish(exitCode int) error {
 
 // run keeps the terminal connected until it has exited. After a daemon has gone, only
 // a later command starts another, so that `snek stop` holds while the terminal rests.
-func (f *feed) run(ctx context.Context) error {
+func (f *feed) run(connect func(mayStart bool) (served bool, err error)) error {
 	var lost time.Time
 	for mayStart, isLast := true, false; ; {
-		served, err := f.connect(ctx, mayStart)
+		served, err := connect(mayStart)
 		if err == nil || isLast {
 			return err
 		}
@@ -134,7 +134,8 @@ func (f *feed) run(ctx context.Context) error {
 var errRebuilt = errors.New("snek has been rebuilt")
 
 // connect serves one daemon. Its error is nil once that has the last state.
-func (f *feed) connect(ctx context.Context, mayStart bool) (served bool, err error) {
+func (f *feed) connect(mayStart bool) (served bool, err error) {
+	ctx := context.Background()
 	at, err := f.locate()
 	if err != nil {
 		return false, err
