@@ -108,15 +108,18 @@ func TestChangesGatherUntilQuiet(t *testing.T) {
 	w.AddFolders(root)
 	first, second := filepath.Join(root, "a"), filepath.Join(root, "b")
 	write(t, first, "1")
-	select {
-	case batch := <-w.Batches():
-		t.Fatalf("got %v before the quiet time", batch)
-	case <-time.After(50 * time.Millisecond):
-	}
 	write(t, second, "1")
+	for noticed := false; !noticed; {
+		select {
+		case batch := <-w.Batches():
+			t.Fatalf("got %v before the quiet time", batch)
+		case <-time.After(time.Millisecond):
+			w.call(func() { noticed = w.changed[second] })
+		}
+	}
 	w.SetDebounce(time.Millisecond)
-	if batches := await(t, w, names(second)); !names(first)(batches[0]) {
-		t.Errorf("the earlier change was lost: %v", batches)
+	if batches := await(t, w, names(second)); len(batches) != 1 || !names(first)(batches[0]) {
+		t.Errorf("the changes did not come as one batch: %v", batches)
 	}
 }
 
