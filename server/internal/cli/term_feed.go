@@ -160,7 +160,7 @@ func (f *feed) connect(mayStart bool) (served bool, err error) {
 	close(ready)
 	defer c.close()
 	for err = c.Notify(ctx, terminal.OpenMethod, f.opening); err == nil; {
-		if err = f.sendUnsent(ctx, c); err != nil {
+		if err = f.sendUnsent(ctx, at, c); err != nil {
 			break
 		}
 		select {
@@ -172,13 +172,13 @@ func (f *feed) connect(mayStart bool) (served bool, err error) {
 			err = jsonrpc2.ErrClosed
 		case <-f.exited:
 			closing := terminal.Closing{Terminal: f.opening.Terminal, State: f.state(record.Query{Scope: record.Full})}
-			return true, errors.Join(f.sendUnsent(ctx, c), c.call(ctx, terminal.CloseMethod, closing, nil))
+			return true, errors.Join(f.sendUnsent(ctx, at, c), c.call(ctx, terminal.CloseMethod, closing, nil))
 		}
 	}
 	return true, err
 }
 
-func (f *feed) sendUnsent(ctx context.Context, c client) error {
+func (f *feed) sendUnsent(ctx context.Context, at endpoint.Endpoint, c client) error {
 	f.mu.Lock()
 	batch := slices.Clone(f.unsent)
 	f.mu.Unlock()
@@ -189,6 +189,9 @@ func (f *feed) sendUnsent(ctx context.Context, c client) error {
 		f.mu.Lock()
 		f.unsent = slices.DeleteFunc(f.unsent, func(e record.Ended) bool { return e.Number == ended.Number })
 		f.mu.Unlock()
+	}
+	if len(batch) > 0 {
+		f.tellOtherBuilds(ctx, at, batch)
 	}
 	return nil
 }
