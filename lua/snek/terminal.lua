@@ -154,6 +154,15 @@ function M.snapshot(options)
   return snapshot, not answered and "the daemon did not answer" or problem
 end
 
+--- Tells whether a terminal is shown through a connection.
+---@param connection snek.Client
+---@return boolean
+function M.uses(connection)
+  return vim.iter(pairs(by_buffer)):any(function(_, terminal)
+    return terminal.client == connection
+  end)
+end
+
 --- Follows the terminals that are open, and those to come.
 ---@param group integer
 function M.start(group)

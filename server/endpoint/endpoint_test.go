@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -61,7 +60,7 @@ func endpointFor(t *testing.T, root, binary string) Endpoint {
 	return e
 }
 
-func listen(t *testing.T, e Endpoint) net.Listener {
+func listen(t *testing.T, e Endpoint) *Listener {
 	t.Helper()
 	l, err := e.Listen()
 	must(t, err)
@@ -176,7 +175,7 @@ func TestListenElectsOneDaemon(t *testing.T) {
 func TestAcceptDropsAnotherUser(t *testing.T) {
 	e := newEndpoint(t)
 	l := listen(t, e)
-	l.(*listener).uid++
+	l.uid++
 	go func() {
 		if conn, err := l.Accept(); err == nil {
 			fmt.Fprint(conn, "served")

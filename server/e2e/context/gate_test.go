@@ -88,7 +88,7 @@ func TestSettingsThatCannotBeUnderstoodLeaveOnlyTheBuiltInPredictor(t *testing.T
 func TestANewRuleWithdrawsTheSuggestionWhereverTheRuleLives(t *testing.T) {
 	for _, rules := range []string{
 		".snekignore", ".gitignore", "sub/.gitignore", "sub/.snekignore", ".git/info/exclude",
-		"../config/git/ignore", "../home/own-ignores", "../.snekignore",
+		"../config/git/ignore", "../home/own-ignores", "../.snekignore", "sub/.snek/config.json", "../.snek/config.json",
 	} {
 		t.Run(rules, func(t *testing.T) {
 			box, model := start(t)
@@ -106,7 +106,11 @@ func TestANewRuleWithdrawsTheSuggestionWhereverTheRuleLives(t *testing.T) {
 				t.Fatal("there is no suggestion to withdraw")
 			}
 
-			box.Write(rules, "plan.py\n")
+			if strings.HasSuffix(rules, ".json") {
+				box.Write(rules, `{"privacy": {"exclude": ["plan.py"]}}`)
+			} else {
+				box.Write(rules, "plan.py\n")
+			}
 			client.awaitCleared(doc, false)
 			client.tell("snek/shown", object{"id": shown.ID})
 			client.tell("snek/cycle", object{"step": 1})

@@ -1,9 +1,11 @@
 package sandbox
 
 import (
+	"errors"
 	"os/exec"
 	"strconv"
 	"strings"
+	"time"
 )
 
 func running(program string) []int {
@@ -33,3 +35,9 @@ func Descriptors(pid int) (int, error) {
 	output, err := exec.Command("lsof", "-n", "-F", "f", "-p", strconv.Itoa(pid)).Output()
 	return strings.Count(string(output), "\nf"), err
 }
+
+// Wakeups is measured on Linux only.
+func Wakeups(int) (int, error) { return 0, errors.ErrUnsupported }
+
+// ProcessorTime is measured on Linux only.
+func ProcessorTime(int) (time.Duration, error) { return 0, errors.ErrUnsupported }

@@ -172,7 +172,7 @@ func TestASharedFolderWorksInAClone(t *testing.T) {
 	// A colleague's daemon has already made a private session when the shared one arrives.
 	p.Workspace = clone
 	e := p.connect()
-	p.awaitSession()
+	e.awaitSession()
 	p.git("pull", origin)
 	e.wantSent("TEAM_RULE")
 	p.Write("style.txt", "CLONED_CODE\n")

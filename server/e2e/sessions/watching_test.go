@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -13,8 +14,11 @@ import (
 	"snek/server/e2e/mockmodel"
 )
 
-func (p project) awaitSession() {
+// awaitSession edits a file, and waits for the session that the daemon then makes.
+func (e editor) awaitSession() {
+	p := e.project
 	p.t.Helper()
+	e.doc.Type("1 + ")
 	harness.Eventually(p.t, "the daemon makes a session", func() bool {
 		_, err := os.Stat(p.Path(".snek/active.json"))
 		return err == nil
@@ -24,7 +28,7 @@ func (p project) awaitSession() {
 func TestTheDaemonMakesAPrivateFolder(t *testing.T) {
 	p := newProject(t)
 	e := p.connect()
-	p.awaitSession()
+	e.awaitSession()
 	info, err := os.Stat(p.Path(".snek"))
 	harness.Check(t, err)
 	if status := p.git("status", "--porcelain"); status != "" || info.Mode().Perm() != 0o700 {
@@ -37,6 +41,19 @@ func TestTheDaemonMakesAPrivateFolder(t *testing.T) {
 	e.wantSent(`"max_tokens":7,`)
 	if n := e.notices(""); n > 0 {
 		t.Errorf("%d notices", n)
+	}
+}
+
+func TestTheDaemonMakesNothingInAWorkspaceThatIsOnlyRead(t *testing.T) {
+	p := newProject(t)
+	e := p.connect()
+	e.request()
+	scratch := e.client.Open("untitled:1", "")
+	scratch.Type("note = ")
+	scratch.Inline()
+	p.WantGone(p.Signal(syscall.SIGTERM)) // It would finish a folder that it had begun.
+	if _, err := os.Stat(p.Path(".snek")); err == nil {
+		t.Error("there is a .snek folder")
 	}
 }
 

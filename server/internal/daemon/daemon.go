@@ -4,8 +4,8 @@ package daemon
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
-	"net"
 	"os"
 	"slices"
 	"sync"
@@ -27,7 +27,7 @@ var (
 )
 
 type daemon struct {
-	endpoint endpoint.Endpoint
+	listener *endpoint.Listener
 	version  string
 	started  time.Time
 	log      zerolog.Logger
@@ -36,9 +36,8 @@ type daemon struct {
 
 	// mu guards the fields below.
 	mu          sync.Mutex
-	connections map[*lsp.Connection]struct{}
-	// idle runs while there is no connection.
-	idle *time.Timer
+	connections map[*lsp.Connection]visit
+	idle        idleTimer
 }
 
 // Run serves the endpoint until ctx ends, a client asks it to stop, or it has had no
@@ -56,21 +55,30 @@ func Run(ctx context.Context, at endpoint.Endpoint, version string) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	d := &daemon{
-		endpoint: at, version: version, started: time.Now(), log: log, stop: stop,
-		connections: map[*lsp.Connection]struct{}{},
+		listener: listener, version: version, started: time.Now(), log: log, stop: stop,
+		connections: map[*lsp.Connection]visit{},
 	}
-	d.shared = newWorkspace(ctx, at.Root, log, d.connected)
+	d.shared = newWorkspace(ctx, at, log, d.connected, d.restoreSocket)
 	defer d.shared.close()
-	d.idle = time.AfterFunc(d.shared.idleTimeout(), func() { stop(errIdle) })
+	d.idle = newIdleTimer(d.shared.idleTimeout(), func() { stop(errIdle) })
 	log.Info().Int("pid", os.Getpid()).Str("version", version).Str("workspace", at.Root).Msg("daemon started")
 
 	context.AfterFunc(ctx, func() { _ = listener.Close() })
-	d.accept(ctx, listener)
+	d.accept(ctx)
 	log.Info().Str("reason", context.Cause(ctx).Error()).Msg("daemon stopped")
 	return nil
 }
 
-func (d *daemon) accept(ctx context.Context, listener net.Listener) {
+// restoreSocket keeps the daemon within reach after its folder was wiped, and returns the socket's path.
+// A daemon that cannot be reached stops, so that its editors move to one that can.
+func (d *daemon) restoreSocket() string {
+	if err := d.listener.Restore(); err != nil {
+		d.stop(fmt.Errorf("its socket was removed: %w", err))
+	}
+	return d.listener.Endpoint().Socket
+}
+
+func (d *daemon) accept(ctx context.Context) {
 	served := d.shared.served(d.version, d.methods())
 	serving, hangUp := context.WithCancel(context.WithoutCancel(ctx))
 	var open sync.WaitGroup
@@ -83,7 +91,7 @@ func (d *daemon) accept(ctx context.Context, listener net.Listener) {
 		open.Wait()
 	}()
 	for ctx.Err() == nil {
-		conn, err := listener.Accept()
+		conn, err := d.listener.Accept()
 		if err != nil {
 			select {
 			case <-ctx.Done():
@@ -93,22 +101,13 @@ func (d *daemon) accept(ctx context.Context, listener net.Listener) {
 		}
 		d.mu.Lock()
 		connection := lsp.Serve(serving, conn, served)
-		d.connections[connection] = struct{}{}
-		d.idle.Stop()
+		d.connections[connection] = glance
+		d.idle.timer.Stop()
 		d.mu.Unlock()
 		open.Go(func() {
 			connection.Wait()
 			d.remove(connection)
 		})
-	}
-}
-
-func (d *daemon) remove(connection *lsp.Connection) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	delete(d.connections, connection)
-	if len(d.connections) == 0 {
-		d.idle.Reset(d.shared.idleTimeout())
 	}
 }
 

@@ -18,6 +18,8 @@ import (
 const (
 	StatusMethod = "snek/status"
 	StopMethod   = "snek/stop"
+	// ReleaseMethod says that an editor is about to leave because it has no buffer in the workspace.
+	ReleaseMethod = "snek/release"
 )
 
 // Status is the answer to StatusMethod.
@@ -36,10 +38,6 @@ type Status struct {
 
 func (d *daemon) methods() map[string]lsp.Method {
 	methods := map[string]lsp.Method{
-		StatusMethod: func(*lsp.Connection, json.RawMessage) (any, error) {
-			// Later, because it takes every connection's lock, the caller's too.
-			return lsp.Later(func(context.Context) (any, error) { return d.status(), nil }), nil
-		},
 		agent.Method:     lsp.Typed(d.answerAgent),
 		stats.SaveMethod: saveStats(d.shared.stats),
 		StopMethod: func(*lsp.Connection, json.RawMessage) (any, error) {
@@ -48,12 +46,21 @@ func (d *daemon) methods() map[string]lsp.Method {
 		},
 	}
 	maps.Copy(methods, terminalMethods(d.shared.terminals))
+	for name, method := range methods {
+		methods[name] = d.marking(use, method)
+	}
+	methods[ReleaseMethod] = d.marking(release, func(*lsp.Connection, json.RawMessage) (any, error) { return nil, nil })
+	methods[StatusMethod] = func(*lsp.Connection, json.RawMessage) (any, error) {
+		// Later, because it takes every connection's lock, the caller's too.
+		return lsp.Later(func(context.Context) (any, error) { return d.status(), nil }), nil
+	}
 	return methods
 }
 
 func (d *daemon) status() Status {
+	at := d.listener.Endpoint()
 	status := Status{
-		Version: d.version, PID: os.Getpid(), Workspace: d.endpoint.Root, Socket: d.endpoint.Socket, Log: d.endpoint.Log,
+		Version: d.version, PID: os.Getpid(), Workspace: at.Root, Socket: at.Socket, Log: at.Log,
 		UptimeMS: time.Since(d.started).Milliseconds(), Goroutines: runtime.NumGoroutine(),
 		Index: d.shared.index.Status(), Editors: []lsp.EditorStatus{},
 	}

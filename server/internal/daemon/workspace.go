@@ -37,15 +37,21 @@ type workspace struct {
 	watcher   *watch.Watcher
 	// stale and failed ask for the editors to be told, from where an editor's lock may be held.
 	stale, failed signal
-	// providing ends when the default session is written or given up.
+	// edited is the path of the workspace's file that was last changed in an editor, or nil.
+	edited atomic.Pointer[string]
+	// firstEdit starts providing, which ends when the default session is written or given up.
+	firstEdit sync.Once
 	providing sync.WaitGroup
+	// restoreSocket is called when the daemon's socket may have gone, and returns its path.
+	restoreSocket func() string
 	// filters holds every editor's exclusions.
 	filters atomic.Pointer[[]privacy.Filter]
 	idle    atomic.Int64
 
 	// mu guards the fields below. It is never held while an editor is refreshed.
-	mu    sync.Mutex
-	rules rules
+	mu     sync.Mutex
+	rules  rules
+	socket string
 	// started is set by the first editor. Nothing is read before, as its exclusions must be known.
 	started bool
 }
@@ -61,14 +67,17 @@ func (s signal) raise() {
 }
 
 // newWorkspace keeps the connections in step with the settings, the exclusions and the terminals.
-func newWorkspace(ctx context.Context, root string, log zerolog.Logger, connected func() []*lsp.Connection) *workspace {
+func newWorkspace(
+	ctx context.Context, at endpoint.Endpoint, log zerolog.Logger, connected func() []*lsp.Connection, restoreSocket func() string,
+) *workspace {
+	root := at.Root
 	folder := session.Open(root)
 	settings, _ := folder.Settings()
 	debounce := milliseconds(settings.LSP.DebounceMS)
 	w := &workspace{
 		ctx: ctx, root: root, log: log, gate: privacy.NewGate(root), pool: model.NewPool(),
 		stats: stats.New(endpoint.StateDir(), log), watcher: watch.New(debounce),
-		stale: make(signal, 1), failed: make(signal, 1),
+		stale: make(signal, 1), failed: make(signal, 1), socket: at.Socket, restoreSocket: restoreSocket,
 	}
 	w.sessions = session.NewStore(w.gate)
 	w.rules = rules{gate: w.gate, sessions: w.sessions, folder: folder}
@@ -87,11 +96,7 @@ func newWorkspace(ctx context.Context, root string, log zerolog.Logger, connecte
 		},
 		Changed: w.indexChanged,
 	})
-	w.providing.Go(func() {
-		if err := folder.Provide(ctx); err != nil {
-			log.Info().Err(err).Msg("running without a .snek folder")
-		}
-	})
+	w.watchFiles()
 	go w.follow(connected)
 	return w
 }
@@ -104,7 +109,7 @@ func (w *workspace) anyFilter(excludes func(privacy.Filter) bool) bool {
 
 func (w *workspace) served(version string, methods map[string]lsp.Method) *lsp.Workspace {
 	return &lsp.Workspace{
-		Root: w.root, Version: version, Log: w.log, Configuration: w.configuration, Methods: methods,
+		Root: w.root, Version: version, Log: w.log, Configuration: w.configuration, Edited: w.takeEdit, Methods: methods,
 		Shared: editor.Shared{
 			Root: w.root, Gate: w.gate, Index: w.index, Pool: w.pool, Log: w.log,
 			Terminals: w.terminals, Stats: w.stats,
@@ -143,7 +148,34 @@ func (w *workspace) reload(ruleFileChanged bool) {
 	if found.any && w.started {
 		w.stale.raise()
 	}
-	w.watcher.SetFiles(w.rules.watched())
+	w.watchFiles()
+}
+
+// watchFiles follows the socket, and the rules once they have been read. The caller holds the lock.
+func (w *workspace) watchFiles() {
+	files := []string{w.socket}
+	if len(w.rules.origins) > 0 {
+		files = append(files, w.rules.watched()...)
+	}
+	w.watcher.SetUrgent(w.socket)
+	w.watcher.SetFiles(files)
+}
+
+// takeEdit runs at each key. A workspace gets its .snek folder only once one of its own files is edited.
+func (w *workspace) takeEdit(file privacy.Verdict) {
+	w.index.Typed()
+	if last := w.edited.Load(); file.Outside || last != nil && *last == file.Path {
+		return
+	}
+	w.edited.Store(&file.Path)
+	w.index.Follow(file.Path)
+	w.firstEdit.Do(func() {
+		w.providing.Go(func() {
+			if err := session.Open(w.root).Provide(w.ctx); err != nil {
+				w.log.Info().Err(err).Msg("running without a .snek folder")
+			}
+		})
+	})
 }
 
 // indexChanged follows the rule files in folders where no document is open.
@@ -181,7 +213,7 @@ func (w *workspace) follow(connected func() []*lsp.Connection) {
 func (w *workspace) watchNewSources() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.watcher.SetFiles(w.rules.watched()); w.started && w.gate.Outdated() {
+	if w.watchFiles(); w.started && w.gate.Outdated() {
 		w.reload(true)
 	}
 }
@@ -189,6 +221,13 @@ func (w *workspace) watchNewSources() {
 func (w *workspace) takeBatch(batch watch.Batch) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if batch.Rescan || slices.Contains(batch.Paths, w.socket) {
+		w.socket = w.restoreSocket()
+	}
+	if !w.started {
+		w.watchFiles()
+		return
+	}
 	if w.sessions.Touched(batch.Paths); batch.Rescan {
 		w.sessions.Touched(w.sessions.Files())
 	}

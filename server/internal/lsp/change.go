@@ -53,6 +53,8 @@ func (c *client) didChange(params didChangeParams) (any, error) {
 	c.accepting = false
 	if doc.Doc == before {
 		c.editor.SetVersion(doc.URI, doc.Version)
+	} else if edited := c.conn.workspace.Edited; edited != nil {
+		edited(c.editor.Snapshot().Document(doc.URI).Verdict)
 	}
 	if params.View != nil && doc.Doc != before {
 		c.delivery.use(pushed).Handle(engine.Event{Kind: engine.Edited, View: c.view(*params.View)})

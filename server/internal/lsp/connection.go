@@ -18,6 +18,7 @@ import (
 	"snek/server/internal/editor"
 	"snek/server/internal/history"
 	"snek/server/internal/lsp/wire"
+	"snek/server/internal/privacy"
 )
 
 // lastReplies bounds the wait for open requests once the editor has closed its side.
@@ -31,6 +32,8 @@ type Workspace struct {
 	Shared  editor.Shared
 	// Configuration merges the layers of settings for an editor with this environment and these options.
 	Configuration func(env map[string]string, options json.RawMessage) (editor.Configuration, []config.Problem)
+	// Edited is called, unless it is nil, at each change to a document, with the gate's verdict on it. It must not wait.
+	Edited func(privacy.Verdict)
 	// Methods are the daemon's own, which need no initialize.
 	Methods map[string]Method
 }
