@@ -26,6 +26,7 @@ var sections = []section{
 	{"longline", "key echo on a 2 MB line", measureLongLine},
 	{"startup", "what the plugin adds to Neovim's start", measureStartup},
 	{"workspace", "memory and the built-in predictor, in a small project and in Go's standard library", measureWorkspace},
+	{"rest", "what the daemon costs while nobody types, with 20,000 and 200,000 files", measureRest},
 	{"terminal", "100 MB of output through snek term run, beside script", measureTerminal},
 	{"sources", "the typing figures with every context source on and 200 pins, beside snek with none", atEachLength(measureSources)},
 	{"syscalls", "the daemon's use of files during 1,000 model requests, under strace", measureSyscalls},

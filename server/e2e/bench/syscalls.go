@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,6 +18,7 @@ import (
 const tracedRequests = 1000
 
 var (
+	fileCalls = []string{"-y", "-s", "0", "-e", "trace=%file,read,readv,pread64,preadv,getdents64"}
 	// fileUse matches a call that takes a path, or a descriptor that strace shows as one.
 	fileUse = regexp.MustCompile(`(?m)^\d+ +(\w+)\((?:AT_FDCWD|"|\d+</).*$`)
 	// The Go runtime reads the CPU limit by the clock, with or without requests.
@@ -26,7 +28,7 @@ var (
 // A tally is the daemon's use of files up to a moment.
 type tally struct {
 	at time.Time
-	// uses are all calls but those of the stat family, with which the watchers check on their folders.
+	// uses are all calls but those of the stat family.
 	uses  []string
 	stats int
 }
@@ -46,7 +48,7 @@ func measureSyscalls(l *lab) ([]row, error) {
 	}
 	source, output := newAuthor().statements(tracedRequests, "\n"), filepath.Join(box.Root, "strace.txt")
 	library := regexp.MustCompile(`(?m)^(\w+) = `).ReplaceAllString(source, "def $1():\n    return ")
-	if err := errors.Join(box.WriteFile("library.py", library), pinMany(box), startTraced(l, box, output)); err != nil {
+	if err := errors.Join(box.WriteFile("library.py", library), pinMany(box), startTraced(l, box, output, fileCalls...)); err != nil {
 		return nil, err
 	}
 	editor, err := l.listen(box)
@@ -79,14 +81,14 @@ func measureSyscalls(l *lab) ([]row, error) {
 	return []row{
 		figure("opens and reads while starting", float64(len(before.uses)), "").atLeast(1),
 		figure("opens and reads during the requests", float64(len(after.uses)-len(before.uses)), "").atMost(0),
-		figure("stat calls a second during the requests", after.statsPerSecond(before), "").beside("at rest", before.statsPerSecond(idle)),
+		figure("stat calls a second during the requests", after.statsPerSecond(before), ""),
+		figure("stat calls a second at rest", before.statsPerSecond(idle), "").atMost(2),
 	}, nil
 }
 
 // startTraced runs the sandbox's daemon under strace, which ends when the sandbox kills the daemon.
-func startTraced(l *lab, box *sandbox.Sandbox, output string) error {
-	tracer := box.Command("strace", "-f", "-y", "-s", "0", "-o", output, "-e", "trace=%file,read,readv,pread64,preadv,getdents64",
-		box.Program(sandbox.Snek), "daemon")
+func startTraced(l *lab, box *sandbox.Sandbox, output string, options ...string) error {
+	tracer := box.Command("strace", slices.Concat([]string{"-f", "-o", output}, options, []string{box.Program(sandbox.Snek), "daemon"})...)
 	if err := tracer.Start(); err != nil {
 		return err
 	}
