@@ -23,7 +23,7 @@ func withSmallestPreset(t *testing.T) *harness.Box {
 	harness.Check(t, os.Symlink(*gguf, b.Path("smollm2-135m.gguf")))
 	b.Run("model", "pull", "smollm2-135m.gguf")
 	b.Write(filepath.Join(b.Env["XDG_CONFIG_HOME"], "snek", "config.json"), `{"model": {"timeout_ms": 100000}}`)
-	b.Write("a.py", habit)
+	b.Write("a.py", habit+"price")
 	return b
 }
 
@@ -35,7 +35,7 @@ func wantTimedAndWorking(t *testing.T, b *harness.Box) {
 		t.Fatalf("got %+v", outcome)
 	}
 	wantText(t, gjson.Get(b.Run("model", "list", "--json"), "models.#(in_use==true).name").Str, "smollm2-135m")
-	wantText(t, b.Run("complete", "a.py:7:9"), "price")
+	wantText(t, b.Run("complete", "a.py:7:14"), " + tax")
 }
 
 func TestLiveModelUseTimesLlamaServe(t *testing.T) {
