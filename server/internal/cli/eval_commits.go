@@ -35,16 +35,14 @@ func (a *app) evalCommitsCommand() *cobra.Command {
 			if count < 1 {
 				return errors.New("--count must be 1 or more")
 			}
-			root, err := filepath.Abs(args[0])
-			if info, absent := os.Stat(root); err != nil || absent != nil || !info.IsDir() {
-				return fmt.Errorf("%s is not a folder", args[0])
+			root, err := repositoryAt(args[0])
+			if err != nil {
+				return err
 			}
 			contenders, err := a.contenders(engine.NextEdit, providers)
 			if err != nil {
 				return err
 			}
-			// The exclusions are those of the repository, wherever the command runs.
-			root, _ = endpoint.FindWorkspace(root)
 			settings, _ := session.Open(root).Settings()
 			revisions, err := replay.ReadCommits(cmd.Context(), root, revision, count, settings.Privacy)
 			if err != nil {
@@ -66,6 +64,16 @@ func (a *app) evalCommitsCommand() *cobra.Command {
 	cmd.Flags().StringVar(&revision, "revision", "HEAD", "the last commit to replay")
 	cmd.Flags().IntVar(&count, "count", 50, "how many commits to replay")
 	return cmd
+}
+
+// repositoryAt returns the root of the workspace that holds a folder. The exclusions are that workspace's, wherever the command runs.
+func repositoryAt(folder string) (string, error) {
+	root, err := filepath.Abs(folder)
+	if info, absent := os.Stat(root); err != nil || absent != nil || !info.IsDir() {
+		return "", fmt.Errorf("%s is not a folder", folder)
+	}
+	root, _ = endpoint.FindWorkspace(root)
+	return root, nil
 }
 
 func writeCommits(out io.Writer, rows []commitsRow) {

@@ -38,7 +38,7 @@ func (e *Editor) checkWithServers(ctx context.Context, job engine.Job, predictio
 		ghost := prediction.Edits[0]
 		kept := e.semantic.AwaitCut(ctx, job.View.File, ghost.Start, ghost.Text)
 		if kept == "" {
-			return predict.Prediction{}
+			prediction.Edits = nil
 		} else if kept != ghost.Text {
 			prediction.Edits = []text.Edit{text.Insert(ghost.Start, kept)}
 		}

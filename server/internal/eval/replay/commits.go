@@ -50,7 +50,7 @@ func ReadCommits(ctx context.Context, root, revision string, count int, rules co
 			}
 			before, readable := readStored(ctx, root, commit+"^", path)
 			after, stillReadable := readStored(ctx, root, commit, path)
-			if changes := lineChanges(before, after); readable && stillReadable && len(changes) > 0 && len(changes) <= maxChanges {
+			if changes := LineChanges(before, after); readable && stillReadable && len(changes) > 0 && len(changes) <= maxChanges {
 				revisions = append(revisions, Revision{Path: path, Before: before, Changes: changes, First: len(revisions) == first})
 			}
 		}
@@ -70,8 +70,8 @@ func readStored(ctx context.Context, root, revision, path string) (string, bool)
 	return text.Decode(raw)
 }
 
-// lineChanges takes a block that keeps its number of lines as one change for each line.
-func lineChanges(before, after string) (changes []text.Edit) {
+// LineChanges takes a block that keeps its number of lines as one change for each line.
+func LineChanges(before, after string) (changes []text.Edit) {
 	for _, block := range text.DiffPieces(0, text.SplitLines(before), text.SplitLines(after)) {
 		old, updated := text.SplitLines(before[block.Start:block.End]), text.SplitLines(block.Text)
 		if len(old) != len(updated) {

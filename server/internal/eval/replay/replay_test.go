@@ -74,7 +74,7 @@ func TestSampleIsSpreadOverTheTrace(t *testing.T) {
 
 func TestOnlyAnExactEditIsRight(t *testing.T) {
 	before := "a\nb\nc\nd\n"
-	doc, left := text.New(before), lineChanges(before, "A\nB\nc\nd\ne\n")
+	doc, left := text.New(before), LineChanges(before, "A\nB\nc\nd\ne\n")
 	for edit, want := range map[text.Edit][2]int{
 		{Start: 2, End: 3, Text: "B"}:    {1, 1},
 		{Start: 0, End: 3, Text: "A\nB"}: {0, 2},
