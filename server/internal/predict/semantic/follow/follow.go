@@ -75,7 +75,8 @@ func (f *Follower) note(req predict.Request, now journal.Texts) {
 		path, line := langserver.PathOf(entry.After.URI), entry.After.Doc.LineAt(d.Base+d.nameAt)
 		c := &change{path: path, jumps: map[journal.ProblemID]int{}}
 		if at := slices.IndexFunc(f.changes, func(c *change) bool { return c.path == path && c.was.name == d.name && c.line == line }); at >= 0 {
-			c, f.changes = f.changes[at], slices.Delete(f.changes, at, at+1)
+			c = f.changes[at]
+			f.changes = slices.Delete(f.changes, at, at+1)
 		} else if c.was, found = definitionOn(entry.Before, line); !found || c.was.name != d.name {
 			continue
 		} else if c.began, found = now.MomentOf(entry.Before.Doc); !found {
