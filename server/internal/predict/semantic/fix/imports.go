@@ -37,7 +37,7 @@ type binding struct {
 	source string
 }
 
-// imports returns the ways to import a name, by source: those of the servers, and for Python those of the workspace's other files.
+// imports returns the ways to import a name, by source: those of the servers, and for Python first those that snek finds itself.
 func (f *Finder) imports(ctx context.Context, file text.File, p journal.Problem, name string) map[string]importChoice {
 	language, choices := syntax.Of(file), map[string]importChoice{}
 	if _, imported := bindingOf(language, p.Path, file.Doc.Slice(0, maxHeadBytes), name); imported {
@@ -45,7 +45,7 @@ func (f *Finder) imports(ctx context.Context, file text.File, p journal.Problem,
 	}
 	offer := func(edits []text.Edit, note string) {
 		b, binds := bindingOf(language, p.Path, file.Doc.Apply(edits...).Slice(0, maxHeadBytes), name)
-		if _, known := choices[b.source]; binds && !known {
+		if _, known := choices[b.source]; binds && !known && (note != "" || !isUnusualSource(b)) {
 			choices[b.source] = importChoice{edits: edits, note: cmp.Or(note, "import "+b.module)}
 		}
 	}
@@ -61,6 +61,15 @@ func (f *Finder) imports(ctx context.Context, file text.File, p journal.Problem,
 		}
 		if _, known := choices[b.source]; !known && language.Family == "python" {
 			offer(pythonImport(file, b, other))
+		}
+	}
+	if len(choices) == 0 && language.Family == "python" {
+		bindings := definingBindings(f.editor.Now(), file, p.Path, files, name)
+		if b, isStandard := standardBinding(name, file.Doc.Slice(p.End, p.End+len(".timedelta "))); isStandard && (len(bindings) == 0 || b.item == "") {
+			bindings = []binding{b}
+		}
+		for _, b := range bindings {
+			offer(pythonImport(file, b, p.Path))
 		}
 	}
 	if len(choices) == 0 {

@@ -2,6 +2,8 @@ package fix
 
 import (
 	"path"
+	"regexp"
+	"slices"
 	"strings"
 
 	"snek/server/internal/langserver"
@@ -59,8 +61,44 @@ func pythonImport(file text.File, b binding, other string) ([]text.Edit, string)
 	if b.item != "" {
 		statement = "from " + b.module + " import " + b.item
 	}
-	return []text.Edit{placeImport(syntax.Of(file).Scan(file.Doc.Slice(0, maxHeadBytes)), statement)}, statement
+	head := syntax.Of(file).Scan(file.Doc.Slice(0, maxHeadBytes))
+	if edit, joins := joinImport(head.Code, b); joins {
+		return []text.Edit{edit}, statement
+	}
+	return []text.Edit{placeImport(head, statement)}, statement
 }
+
+// joinImport adds an item, in order, to the file's import from the same module, unless the file has a statement for each name.
+func joinImport(code string, b binding) (edit text.Edit, joins bool) {
+	seen := map[string]bool{}
+	for _, m := range pythonStatement.FindAllStringSubmatchIndex(code, -1) {
+		if m[2] < 0 || code[m[0]] != 'f' {
+			continue
+		}
+		module, list := code[m[2]:m[3]], strings.TrimRight(code[m[4]:m[5]], " \n,)")
+		if seen[module] {
+			return edit, false
+		}
+		if seen[module] = true; module != b.module || b.item == "" || strings.ContainsAny(list, `*\;`) {
+			continue
+		}
+		items := pythonItem.FindAllStringIndex(list, -1)
+		if len(items) == 0 {
+			continue
+		}
+		separator := ", "
+		if lead := list[:items[0][0]]; strings.Contains(lead, "\n") {
+			separator = "," + lead[strings.LastIndexByte(lead, '\n'):]
+		}
+		edit, joins = text.Insert(m[4]+len(list), separator+b.item), true
+		if at := slices.IndexFunc(items, func(item []int) bool { return list[item[0]:item[1]] > b.item }); at >= 0 {
+			edit = text.Insert(m[4]+items[at][0], b.item+separator)
+		}
+	}
+	return edit, joins
+}
+
+var pythonItem = regexp.MustCompile(`[\pL_][\pL\d_ ]*`)
 
 // placeImport puts a statement among the imports that start a file, where isort would, or else below its docstring.
 func placeImport(source *syntax.Source, statement string) text.Edit {
