@@ -3,6 +3,7 @@ local draw = require("snek.draw")
 local insertion = require("snek.insertion")
 local layout = require("snek.layout")
 local macro = require("snek.macro")
+local references = require("snek.references")
 local suggestion = require("snek.suggestion")
 local view = require("snek.view")
 
@@ -115,7 +116,7 @@ end
 
 --- Applies one edit. The daemon's copy ends in a newline, past which the buffer has no position.
 ---@param edit snek.Edit
-local function replace(edit)
+local function write(edit)
   local count = vim.api.nvim_buf_line_count(0)
   local lines = vim.split(edit.text, "\n", { plain = true })
   local whole_lines = edit.col == 0 and edit.end_col == 0 and lines[#lines] == ""
@@ -133,6 +134,24 @@ local function replace(edit)
   end
 end
 
+---@param edit snek.Edit
+local function replace(edit)
+  references.ignore(write, edit)
+end
+
+--- Applies edits to the current buffer as one undo step. The cursor stays on its text.
+---@param edits snek.Edit[]
+---@return boolean applied false if any of them does not find its text
+function M.apply_in_place(edits)
+  if not vim.iter(edits):all(finds_its_text) then
+    return false
+  end
+  vim.cmd("let &g:undolevels = &g:undolevels")
+  vim.iter(edits):rev():each(replace)
+  vim.cmd("let &g:undolevels = &g:undolevels")
+  return true
+end
+
 --- Applies edits as one undo step, and leaves the cursor behind the last.
 ---@param s snek.Suggestion
 ---@param edits snek.Edit[]
@@ -143,6 +162,9 @@ local function apply_edits(s, edits)
     return false
   end
   announce(s, edits)
+  if s.stay then
+    return M.apply_in_place(edits)
+  end
   local last = edits[#edits]
   local text = last.text:gsub("\n$", "")
   replace(last)
@@ -182,7 +204,9 @@ end
 ---@return boolean whole whether all of it was applied
 local function take_edit(s, amount)
   -- No event tells of a fold that was closed since it was drawn.
-  if s.drawing.distant or layout.is_folded(s.edits) then
+  if s.stay then
+    return apply_edits(s, s.edits)
+  elseif s.drawing.distant or layout.is_folded(s.edits) then
     jump(s)
     return false
   end
@@ -222,7 +246,10 @@ end
 ---@param s snek.Suggestion
 ---@return boolean
 local function wants_indent(s)
-  local walking = s.reached or s.manual or vim.deep_equal(walked, { s.file.buf, vim.api.nvim_buf_get_changedtick(0) })
+  local walking = s.stay
+    or s.reached
+    or s.manual
+    or vim.deep_equal(walked, { s.file.buf, vim.api.nvim_buf_get_changedtick(0) })
   local before = vim.api.nvim_get_current_line():sub(1, vim.api.nvim_win_get_cursor(0)[2])
   return s.kind == "edit" and view.is_typing() and not walking and not before:find("%S")
 end

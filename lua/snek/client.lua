@@ -111,7 +111,12 @@ function Client:connect()
         M.handlers[method](params, self)
       end
     end,
-    server_request = function() end,
+    server_request = function(method, params)
+      if method == "snek/languageServer" then
+        return require("snek.servers").answer(params)
+      end
+      return nil, { code = -32601, message = "unknown method" }
+    end,
     on_error = function() end,
     on_exit = vim.schedule_wrap(function()
       if self.epoch ~= epoch or not self.rpc or vim.v.exiting ~= vim.NIL then
@@ -138,7 +143,10 @@ function Client:connect()
   self:request("initialize", {
     processId = vim.uv.os_getpid(),
     clientInfo = { name = "Neovim" },
-    capabilities = { general = { positionEncodings = { "utf-8" } }, experimental = { snekPush = true } },
+    capabilities = {
+      general = { positionEncodings = { "utf-8" } },
+      experimental = { snekPush = true, snekLanguageServers = config.options.language_servers },
+    },
     initializationOptions = next(config.settings) and config.settings or nil,
   }, function()
     self.connected, self.problem = true, nil

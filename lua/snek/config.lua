@@ -9,12 +9,14 @@ local M = {}
 ---@field modes { insert: boolean, normal: boolean } where suggestions appear
 ---@field filetypes table<string, boolean> on or off by file type; "*" is the default
 ---@field disabled_scopes string[] treesitter node types, such as "comment", with no automatic suggestions
+---@field language_servers boolean whether the other language servers are asked
 ---@field bin_dir? string the folder that holds snek and snek-shim
 local defaults = {
   keys = {
     accept = "<Tab>",
     accept_word = "<S-Tab>",
     accept_line = false,
+    accept_all = "<M-CR>",
     dismiss = "<Esc>",
     trigger = false,
     predict = "<C-l>",
@@ -25,6 +27,7 @@ local defaults = {
   modes = { insert = true, normal = true },
   filetypes = { ["*"] = true },
   disabled_scopes = {},
+  language_servers = true,
 }
 
 local types = {
@@ -33,6 +36,7 @@ local types = {
   modes = "table",
   filetypes = "table",
   disabled_scopes = "table",
+  language_servers = "boolean",
   bin_dir = "string",
 }
 

@@ -1,4 +1,4 @@
---- Tells the daemon what only the editor knows, once the keys pause: diagnostics, and the syntax around the cursor.
+--- Tells the daemon the syntax around the cursor, once the keys pause.
 local client = require("snek.client")
 local mirror = require("snek.mirror")
 local notice = require("snek.notice")
@@ -8,28 +8,10 @@ local M = {}
 
 -- Longer than the gap between a typist's keys.
 local PAUSE_MS = 250
-local MAX_DIAGNOSTICS = 40
-local MAX_MESSAGE_BYTES = 1000
 
 --- What the daemon has of each file, so that the same is not sent twice.
----@type table<snek.Mirror, { epoch: integer, diagnosed: boolean, place?: integer[] }>
+---@type table<snek.Mirror, { epoch: integer, place?: integer[] }>
 local told = setmetatable({}, { __mode = "k" })
-
---- Returns the diagnostics nearest to a row.
----@param buf integer
----@param row integer
----@return table[]
-local function diagnostics(buf, row)
-  local all = vim.diagnostic.get(buf)
-  table.sort(all, function(a, b)
-    return math.abs(a.lnum - row) < math.abs(b.lnum - row)
-  end)
-  return vim.tbl_map(function(found)
-    -- Part of a secret would not be recognised, so a long message loses whole words.
-    local message = #found.message > MAX_MESSAGE_BYTES and found.message:sub(1, MAX_MESSAGE_BYTES):match("^.*%s")
-    return { line = found.lnum, severity = found.severity, message = message or found.message }
-  end, vim.list_slice(all, 1, MAX_DIAGNOSTICS))
-end
 
 ---@return snek.Mirror?
 local function current_file()
@@ -40,14 +22,10 @@ end
 ---@param file snek.Mirror
 local function send(file)
   if not told[file] or told[file].epoch ~= file.client.epoch then
-    told[file] = { epoch = file.client.epoch, diagnosed = false }
+    told[file] = { epoch = file.client.epoch }
   end
   local state, row = told[file], vim.fn.line(".") - 1
   local document = { uri = file.uri, version = file.version }
-  if not state.diagnosed then
-    state.diagnosed = true
-    file.client:notify("snek/diagnostics", { textDocument = document, diagnostics = diagnostics(file.buf, row) })
-  end
   -- Typing within a line leaves the scope as it is.
   local place = { row, vim.api.nvim_buf_line_count(file.buf) }
   local scope = not vim.deep_equal(place, state.place) and outline.around(file.buf, row)
@@ -80,16 +58,6 @@ function M.start(group)
     group = group,
     callback = wait_for_pause,
   })
-  vim.api.nvim_create_autocmd("DiagnosticChanged", {
-    group = group,
-    callback = function(event)
-      local state = told[mirror.by_buffer[event.buf] or false]
-      if state then
-        state.diagnosed = false
-      end
-      wait_for_pause()
-    end,
-  })
   wait_for_pause()
 end
 
@@ -108,6 +76,7 @@ function M.show_prompt(argument)
     return
   end
   send(file)
+  require("snek.diagnostics").send()
   local row, col = unpack(vim.api.nvim_win_get_cursor(0))
   -- Outside insert mode the cursor cannot stand after a line's last character, which is where typing goes on.
   if vim.fn.charcol(".") == vim.fn.charcol("$") - 1 and not require("snek.view").is_typing() then

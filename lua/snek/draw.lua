@@ -1,4 +1,5 @@
 --- Draws a suggestion with extmarks, and knows how much of it can be seen.
+local config = require("snek.config")
 local keys = require("snek.keys")
 local layout = require("snek.layout")
 local menu = require("snek.menu")
@@ -8,6 +9,7 @@ local M = {}
 local namespace = vim.api.nvim_create_namespace("snek")
 -- A next edit further from the cursor than this is jumped to before it is applied.
 local NEAR_LINES = 3
+local MAX_REMARK = 80
 
 ---@class snek.Drawing
 ---@field distant boolean whether accepting jumps first
@@ -102,11 +104,29 @@ local function inline(text, group)
   return { virt_text = { { text, group } }, virt_text_pos = "inline" }
 end
 
+---@param key string
+---@return string
+local function key_name(key)
+  return (key:gsub("^<(.*)>$", "%1"))
+end
+
+--- Returns what a hint says of a next edit besides its place.
+---@param s snek.Suggestion
+---@return string?
+local function remark_on(s)
+  local all = s.remaining and s.remaining > #s.edits and config.keys("accept_all")[1]
+  return s.remaining and ("%d left%s"):format(s.remaining, all and (", %s all"):format(key_name(all)) or "") or s.note
+end
+
 ---@param row integer
 ---@param label string
+---@param remark? string
 ---@return table mark
-local function hint(row, label)
-  local key = (keys.accepting() or "accept"):gsub("^<(.*)>$", "%1")
+local function hint(row, label, remark)
+  local key = key_name(keys.accepting() or "accept")
+  if remark then
+    label = label .. " · " .. layout.printable(vim.fn.strcharpart(remark:match("[^\n]*"), 0, MAX_REMARK), 0)
+  end
   return { row, 0, { virt_text = { { (" %s %s "):format(key, label), "SnekHint" } }, hl_mode = "combine" } }
 end
 
@@ -166,29 +186,45 @@ local function preview(s)
   return marks, added
 end
 
+--- Puts a few words beside the cursor's line until the next drawing. In insert mode 'showmode' would hide a message.
+---@param text string
+function M.say(text)
+  local mark = { virt_text = { { (" %s "):format(text), "SnekHint" } }, hl_mode = "combine" }
+  place({ { vim.fn.line(".") - 1, 0, mark } }, vim.api.nvim_buf_get_changedtick(0))
+end
+
 --- Draws only a hint that names a place to jump to.
 ---@param path string
 ---@param line integer from 1
-function M.point_to(path, line)
+---@param remark? string
+function M.point_to(path, line, remark)
   local cursor = vim.api.nvim_win_get_cursor(0)[1] - 1
-  place({ hint(cursor, ("→ %s:%d"):format(layout.printable(path, 0), line)) }, vim.api.nvim_buf_get_changedtick(0))
+  place(
+    { hint(cursor, ("→ %s:%d"):format(layout.printable(path, 0), line), remark) },
+    vim.api.nvim_buf_get_changedtick(0)
+  )
 end
 
 ---@param s snek.Suggestion
 ---@return snek.Drawing
 local function show_edit(s)
   local cursor = vim.api.nvim_win_get_cursor(0)[1] - 1
+  local remark = remark_on(s)
   if s.elsewhere then
-    M.point_to(s.path, s.edits[1].row + 1)
+    M.point_to(s.path, s.edits[1].row + 1, remark)
     return { distant = true, hidden = 0 }
   end
   local marks = preview(s)
+  if s.stay then
+    place(vim.list_extend({ hint(cursor, "✓", remark) }, marks), s.version)
+    return { distant = false, hidden = 0 }
+  end
   local first = math.max(layout.first_row(s.edits[1]), 0)
   local last = math.min(s.edits[#s.edits].end_row, vim.api.nvim_buf_line_count(0) - 1)
   local distance = cursor < first and first - cursor or math.min(last - cursor, 0)
   local lines = math.abs(distance)
   if lines <= NEAR_LINES then
-    place(vim.list_extend({ hint(first, "✓") }, marks), s.version)
+    place(vim.list_extend({ hint(first, "✓", remark) }, marks), s.version)
     local whole = layout.shows(s.edits)
     -- After a jump the window shows all that it can.
     if whole or s.reached and cursor == first and not layout.is_folded(s.edits) then
@@ -197,7 +233,7 @@ local function show_edit(s)
   end
   local way = lines == 0 and "to view"
     or ("%s %d line%s"):format(distance > 0 and "↓" or "↑", lines, lines > 1 and "s" or "")
-  place(vim.list_extend({ hint(cursor, way) }, marks), s.version)
+  place(vim.list_extend({ hint(cursor, way, remark) }, marks), s.version)
   return { distant = true, hidden = 0 }
 end
 

@@ -5,7 +5,8 @@
 --- Each action returns whether it did anything, so that a mapping can fall back.
 local M = {}
 
-local actions = { "accept", "accept_word", "accept_line", "dismiss", "trigger", "predict", "next", "previous" }
+local actions =
+  { "accept", "accept_word", "accept_line", "accept_all", "dismiss", "trigger", "predict", "next", "previous" }
 
 --- Sets snek up. Safe to repeat. The daemon starts once the editor is idle.
 ---@param options? table see :help snek-options
@@ -41,7 +42,7 @@ end
 --- Accepts the suggestion, or jumps to it when it is far away.
 ---@return boolean
 function M.accept()
-  return require("snek.accept").request("all") or require("snek.failure").request()
+  return require("snek.accept").request("all") or require("snek.failure").request() or require("snek.broken").request()
 end
 
 --- Accepts the suggestion's next word.
@@ -54,6 +55,12 @@ end
 ---@return boolean
 function M.accept_line()
   return require("snek.accept").request("line")
+end
+
+--- Applies all that is left of a rename that a language server has confirmed.
+---@return boolean
+function M.accept_all()
+  return require("snek.rename").request()
 end
 
 --- Dismisses the suggestion.
@@ -94,7 +101,9 @@ end
 --- Tells whether a suggestion is on screen.
 ---@return boolean
 function M.is_visible()
-  return require("snek.suggestion").current() ~= nil or require("snek.failure").current() ~= nil
+  return require("snek.suggestion").current() ~= nil
+    or require("snek.failure").current() ~= nil
+    or require("snek.broken").current() ~= nil
 end
 
 --- Turns suggestions on or off in every buffer. With no argument, switches.

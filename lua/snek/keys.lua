@@ -14,6 +14,7 @@ local ESCAPE = "\27"
 local actions = {
   ghost = { "accept", "accept_word", "accept_line", "dismiss", "next", "previous" },
   edit = { "accept", "accept_word", "accept_line", "dismiss" },
+  rename = { "accept", "accept_word", "accept_line", "accept_all", "dismiss" },
   jump = { "accept", "dismiss" },
 }
 
@@ -144,7 +145,7 @@ local function press(action, key, mode)
 end
 
 --- Takes the keys for a kind of suggestion in the current buffer and mode.
----@param kind "ghost"|"edit"|"jump"
+---@param kind "ghost"|"edit"|"rename"|"jump"
 function M.claim(kind)
   local buf, mode = vim.api.nvim_get_current_buf(), vim.api.nvim_get_mode().mode:sub(1, 1)
   if claimed and claimed.buf == buf and claimed.mode == mode and claimed.kind == kind then

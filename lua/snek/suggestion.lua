@@ -1,4 +1,5 @@
 --- Holds the daemon's current suggestion, and shows it for exactly as long as it applies.
+local broken = require("snek.broken")
 local client = require("snek.client")
 local config = require("snek.config")
 local draw = require("snek.draw")
@@ -26,6 +27,9 @@ local M = {}
 ---@field path string that file's name in the workspace
 ---@field edits snek.Edit[]
 ---@field closers string for the brackets and quotes that ghost text leaves open
+---@field remaining? integer the places left of a rename that a language server has confirmed
+---@field note? string what the edits do
+---@field stay? boolean whether the edits are made with no jump, and leave the cursor where it is
 ---@field file snek.Mirror the buffer in which it is shown
 ---@field epoch integer the connection that it came from
 ---@field version integer that buffer's version when it came
@@ -93,7 +97,7 @@ function M.refresh()
     s.drawing = applies(s) and draw.show(s) or nil
   end
   if not s or not s.drawing then
-    if failure.show() then
+    if failure.show() or broken.show() then
       keys.claim("jump")
     else
       draw.clear()
@@ -101,7 +105,7 @@ function M.refresh()
     end
     return
   end
-  keys.claim(s.kind)
+  keys.claim(s.remaining and "rename" or s.kind)
   if not s.acknowledged then
     s.acknowledged = true
     s.file.client:notify("snek/shown", { id = s.id })
@@ -130,7 +134,7 @@ function M.dismiss()
   if s then
     s.file.client:notify("snek/dismiss", { id = s.id })
     held = nil
-  elseif not failure.dismiss() then
+  elseif not failure.dismiss() and not broken.dismiss() then
     return false
   end
   vim.schedule(M.refresh) -- The caller may be under textlock.
@@ -149,11 +153,11 @@ function M.cycle(step)
   return true
 end
 
----@param params table
----@param file snek.Mirror
----@return snek.Suggestion
-local function adopt(params, file)
-  local edits = vim.tbl_map(function(edit)
+--- Reads the edits in a message from the daemon.
+---@param params { edits: table[] }
+---@return snek.Edit[]
+function M.edits_of(params)
+  return vim.tbl_map(function(edit)
     local from, to = edit.range.start, edit.range["end"]
     return {
       row = from.line,
@@ -164,6 +168,13 @@ local function adopt(params, file)
       text = edit.text,
     }
   end, params.edits)
+end
+
+---@param params table
+---@param file snek.Mirror
+---@return snek.Suggestion
+local function adopt(params, file)
+  local edits = M.edits_of(params)
   local row, same = edits[1].row, held and held.id == params.id and held.epoch == file.client.epoch and held
   return {
     id = params.id,
@@ -172,6 +183,9 @@ local function adopt(params, file)
     uri = params.uri,
     path = params.path,
     edits = edits,
+    remaining = params.remaining,
+    note = params.note,
+    stay = params.stay,
     closers = params.closers or "",
     file = file,
     epoch = file.client.epoch,
@@ -190,6 +204,8 @@ end
 function M.advance(s)
   held = s.next and adopt(s.next, s.file)
 end
+
+broken.on_arrival = M.refresh
 
 -- A fresh failure matters more than an edit that was on offer before the command ran.
 function failure.on_arrival()
@@ -212,6 +228,11 @@ client.handlers["snek/suggestion"] = function(params, from)
   local file = mirror.by_buffer[vim.api.nvim_get_current_buf()]
   if not params.edits[1] then
     held = held and held.file.client ~= from and held or nil
+    if params.manual and not broken.recall() then
+      M.refresh()
+      draw.say("snek has no edit to offer here")
+      return
+    end
   elseif file and file.client == from and is_fresh(params, file) then
     held = adopt(params, file)
   else
