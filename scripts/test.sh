@@ -16,6 +16,9 @@ need_shells || lacking "zsh, fish, tmux or less is missing, so some terminal tes
 source scripts/python.sh
 need_python || lacking "The Python package will not be tested. Install micromamba to have its tools fetched."
 
+source scripts/servers.sh
+need_servers || lacking "The language servers could not be installed, so their tests will be skipped. Install micromamba to have them fetched."
+
 # Helix and Emacs are large, so only CI fetches them. Elsewhere their tests run if they are installed.
 PATH="$PATH:$tools/editors/bin"
 if [ -n "${CI:-}" ] && ! { command -v hx && command -v emacs; } >/dev/null; then

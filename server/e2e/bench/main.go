@@ -23,6 +23,7 @@ type section struct {
 var sections = []section{
 	{"typing", "key to painted suggestion at 500 and 100,000 lines, with a mock model of 100 ms", atEachLength(measureTyping)},
 	{"nextedit", "accept to the next stage painted, in a rename with no model, at 500 and 100,000 lines", atEachLength(measureNextEdit)},
+	{"servers", "the typing figures with gopls attached, beside an editor in which snek does not use it", measureServers},
 	{"longline", "key echo on a 2 MB line", measureLongLine},
 	{"startup", "what the plugin adds to Neovim's start", measureStartup},
 	{"workspace", "memory and the built-in predictor, in a small project and in Go's standard library", measureWorkspace},
