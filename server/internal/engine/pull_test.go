@@ -66,6 +66,19 @@ func TestAnAcceptIsRecognisedFromItsChange(t *testing.T) {
 	}
 }
 
+func TestOneKeyIsNoAccept(t *testing.T) {
+	for key, ghost := range map[string]string{"我": "我们", "\n    ": "\n    pass"} {
+		w := typing(t, localModel, "x =‸\n")
+		w.keys(" ")
+		w.says(builtin, "")
+		w.says(model, ghost)
+		w.shows(ghost)
+		change := text.Change{Before: w.view.File, After: w.view.File, Edit: text.Insert(w.view.Cursor, key)}
+		change.After.Doc = change.Before.Doc.Apply(change.Edit)
+		expect(t, key, w.screen.TakenBy(change), false)
+	}
+}
+
 // slowHost answers after a second, and counts the requests that it began.
 type slowHost struct{ began chan struct{} }
 

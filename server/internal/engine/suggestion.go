@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"snek/server/internal/predict"
 	"snek/server/internal/stage"
@@ -68,7 +69,7 @@ func (s Suggestion) TakenBy(change text.Change) bool {
 		return false
 	}
 	taken := text.Combine(doc, s.Step)
-	if ghost, n := s.ghost, change.Edit.Growth(); n > 1 && n <= len(ghost) {
+	if ghost, n := s.ghost, change.Edit.Growth(); n > 0 && n <= len(ghost) && !isOneKey(ghost[:n]) {
 		taken.Text = ghost[:n]
 	} else if ghost != "" {
 		return false
@@ -78,6 +79,11 @@ func (s Suggestion) TakenBy(change text.Change) bool {
 	}
 	start, end := min(taken.Start, change.Edit.Start), max(taken.End, change.Edit.End)+taken.Growth()
 	return end-start <= matchBefore && doc.Apply(taken).Slice(start, end) == change.After.Doc.Slice(start, end)
+}
+
+// isOneKey reports whether a single key may have typed s: a character, or Enter with its indentation.
+func isOneKey(s string) bool {
+	return utf8.RuneCountInString(s) == 1 || text.NonBlankCount(s) == 0
 }
 
 // extends reports whether the suggestion's step starts with all of an earlier one's.

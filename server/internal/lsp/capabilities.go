@@ -24,6 +24,8 @@ type clientCapabilities struct {
 	Experimental struct {
 		// Push is set by an editor that draws snek/suggestion itself.
 		Push bool `json:"snekPush"`
+		// InferAccepts is set by one that cannot tell when ghost text is accepted.
+		InferAccepts bool `json:"snekInferAccepts"`
 		// LanguageServers is set by an editor that answers snek/languageServer.
 		LanguageServers bool `json:"snekLanguageServers"`
 	} `json:"experimental"`

@@ -95,10 +95,10 @@ func (c *client) apply(doc document, edit text.Edit) text.File {
 	}
 	c.updateHints()
 	for ch, running := range c.delivery.running() {
-		if ch == pushed {
+		if ch == pushed && (c.accepting || !c.capabilities.Experimental.InferAccepts) {
 			continue
 		}
-		if suggestion := running.Suggestion(); suggestion.TakenBy(change) {
+		if suggestion := running.Suggestion(); (ch != pushed || suggestion.Ghost() != "") && suggestion.TakenBy(change) {
 			change.Accepted = true
 			running.Handle(engine.Event{Kind: engine.Accepted, ID: suggestion.ID, Characters: text.NonBlankCount(edit.Text)})
 		}
