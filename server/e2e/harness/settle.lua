@@ -1,7 +1,8 @@
 -- Tells a test when the plugin and its daemons have nothing left to do.
 local M = {}
 
-local timers, sent = setmetatable({}, { __mode = "k" }), 0
+-- A weak table would list timers that have been finalized, and asking one of those crashes Neovim.
+local timers, sent = {}, 0
 local counted = setmetatable({}, { __mode = "k" })
 
 -- Timers that are due later than this are not waited for.
