@@ -34,6 +34,7 @@ func New(t testing.TB) *Box {
 	b := &Box{inner, t}
 	b.Env["GORACE"] = "atexit_sleep_ms=0 log_path=" + filepath.Join(b.Root, "race")
 	b.Env["SNEK_LOG_LEVEL"] = "debug"
+	b.Env["SNEK_LIBRARIES"] = "false" // What is suggested must not depend on what this machine has installed.
 	t.Cleanup(b.finish)
 	return b
 }

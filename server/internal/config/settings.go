@@ -112,4 +112,6 @@ type Daemon struct {
 	IdleTimeoutMS int `json:"idle_timeout_ms" default:"300000" min:"1" max:"2147483647" env:"SNEK_IDLE_TIMEOUT_MS"`
 	// IndexMiB bounds the workspace text held in memory.
 	IndexMiB int `json:"index_mib" default:"48" min:"0" max:"4096"`
+	// Libraries lets ghost text learn from the installed standard library and dependencies.
+	Libraries bool `json:"libraries" default:"true" env:"SNEK_LIBRARIES"`
 }

@@ -16,6 +16,8 @@ import (
 	"snek/server/internal/index"
 	"snek/server/internal/lsp"
 	"snek/server/internal/model"
+	"snek/server/internal/predict/ghost"
+	"snek/server/internal/predict/learnt"
 	"snek/server/internal/privacy"
 	"snek/server/internal/session"
 	"snek/server/internal/stats"
@@ -25,16 +27,18 @@ import (
 
 // A workspace wires together what the daemon's editors share.
 type workspace struct {
-	ctx       context.Context
-	root      string
-	log       zerolog.Logger
-	gate      *privacy.Gate
-	index     *index.Index
-	pool      *model.Pool
-	sessions  *session.Store
-	stats     *stats.Store
-	terminals *terminal.Registry
-	watcher   *watch.Watcher
+	ctx        context.Context
+	root       string
+	log        zerolog.Logger
+	gate       *privacy.Gate
+	index      *index.Index
+	background *ghost.Background
+	learnt     *learnt.Store
+	pool       *model.Pool
+	sessions   *session.Store
+	stats      *stats.Store
+	terminals  *terminal.Registry
+	watcher    *watch.Watcher
 	// stale and failed ask for the editors to be told, from where an editor's lock may be held.
 	stale, failed signal
 	// edited is the path of the workspace's file that was last changed in an editor, or nil.
@@ -76,7 +80,7 @@ func newWorkspace(
 	debounce := milliseconds(settings.LSP.DebounceMS)
 	w := &workspace{
 		ctx: ctx, root: root, log: log, gate: privacy.NewGate(root), pool: model.NewPool(),
-		stats: stats.New(endpoint.StateDir(), log), watcher: watch.New(debounce),
+		stats: stats.New(endpoint.StateDir(), log), learnt: learnt.Open(endpoint.StateDir(), log), watcher: watch.New(debounce),
 		stale: make(signal, 1), failed: make(signal, 1), socket: at.Socket, restoreSocket: restoreSocket,
 	}
 	w.sessions = session.NewStore(w.gate)
@@ -89,13 +93,12 @@ func newWorkspace(
 			return terminal.Excluded(ctx, w.gate, *w.filters.Load(), files)
 		},
 	})
-	w.index = index.New(index.Options{
-		Root: root, MaxBytes: settings.Daemon.IndexMiB << 20, Debounce: debounce, Log: log,
-		Excludes: func(file string) bool {
-			return w.anyFilter(func(f privacy.Filter) bool { return w.gate.Excludes(file, f) })
-		},
-		Changed: w.indexChanged,
-	})
+	excludes := func(file string) bool {
+		return w.anyFilter(func(f privacy.Filter) bool { return w.gate.Excludes(file, f) })
+	}
+	maxBytes := settings.Daemon.IndexMiB << 20
+	w.index = index.New(index.Options{Root: root, MaxBytes: maxBytes, Debounce: debounce, Log: log, Excludes: excludes, Changed: w.indexChanged})
+	w.background = ghost.NewBackground(ctx, ghost.BackgroundOptions{Root: root, MaxBytes: maxBytes, Excludes: excludes})
 	w.watchFiles()
 	go w.follow(connected)
 	return w
@@ -112,7 +115,7 @@ func (w *workspace) served(version string, methods map[string]lsp.Method) *lsp.W
 		Root: w.root, Version: version, Log: w.log, Configuration: w.configuration, Edited: w.takeEdit, Methods: methods,
 		Shared: editor.Shared{
 			Root: w.root, Gate: w.gate, Index: w.index, Pool: w.pool, Log: w.log,
-			Terminals: w.terminals, Stats: w.stats,
+			Terminals: w.terminals, Stats: w.stats, Background: w.background, Learnt: w.learnt,
 		},
 	}
 }
@@ -126,6 +129,7 @@ func (w *workspace) configuration(env map[string]string, options json.RawMessage
 	w.reload(false)
 	settings, problems := w.rules.files.Load(w.rules.folder, env, options)
 	w.idle.Store(int64(settings.Daemon.IdleTimeoutMS))
+	w.background.SetLibraries(settings.Daemon.Libraries)
 	w.watcher.SetDebounce(milliseconds(settings.LSP.DebounceMS))
 	if !w.started && !session.IsCatchAll(w.root) {
 		go w.index.Run(w.ctx)
@@ -144,6 +148,7 @@ func (w *workspace) reload(ruleFileChanged bool) {
 	}
 	if found.exclusions && w.started {
 		w.index.Rescan()
+		w.background.ExclusionsChanged()
 	}
 	if found.any && w.started {
 		w.stale.raise()
@@ -240,5 +245,6 @@ func (w *workspace) close() {
 	w.providing.Wait()
 	w.watcher.Close()
 	w.pool.Close()
+	w.learnt.Save()
 	_ = w.stats.Save() // Save logs its error.
 }

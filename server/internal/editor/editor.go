@@ -16,6 +16,8 @@ import (
 	"snek/server/internal/langserver"
 	"snek/server/internal/model"
 	"snek/server/internal/predict"
+	"snek/server/internal/predict/ghost"
+	"snek/server/internal/predict/learnt"
 	"snek/server/internal/predict/semantic"
 	"snek/server/internal/privacy"
 	"snek/server/internal/stats"
@@ -30,10 +32,12 @@ type Shared struct {
 	Gate  *privacy.Gate
 	Index *index.Index
 	Pool  *model.Pool
-	// Terminals and Stats may be nil.
-	Terminals *terminal.Registry
-	Stats     *stats.Store
-	Log       zerolog.Logger
+	// Background, Learnt, Terminals and Stats may be nil.
+	Background *ghost.Background
+	Learnt     *learnt.Store
+	Terminals  *terminal.Registry
+	Stats      *stats.Store
+	Log        zerolog.Logger
 }
 
 // Events are an Editor's calls to its connection. They come on any goroutine, and never from within a method of the Editor that changes it.

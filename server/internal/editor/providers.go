@@ -40,7 +40,7 @@ func (e *Editor) builtinProviders() providerSet {
 	e.questions = langserver.NewBackground(shared.Log.WithContext(e.ctx), e.events.Informed)
 	e.semantic = semantic.New(journal.New(shared.Root, savedFiles{e}), e.events.Servers, e.questions, repeat.New(shared.Index, shared.Root))
 	p := providerSet{log: shared.Log, endEditModel: func() {}}
-	p.builtins[engine.GhostText], p.builtins[engine.NextEdit] = ghost.New(shared.Index), e.semantic
+	p.builtins[engine.GhostText], p.builtins[engine.NextEdit] = ghost.New(shared.Index, shared.Background, shared.Learnt), e.semantic
 	return p
 }
 

@@ -20,6 +20,7 @@ import (
 	"snek/server/internal/index"
 	"snek/server/internal/model"
 	"snek/server/internal/predict"
+	"snek/server/internal/predict/ghost"
 	"snek/server/internal/privacy"
 	"snek/server/internal/session"
 	"snek/server/internal/syntax"
@@ -47,6 +48,9 @@ type Editor struct {
 	view   engine.View
 	waits  []time.Duration
 	close  func()
+	// libraries is set when background may read them, which only ghost text needs.
+	background *ghost.Background
+	libraries  bool
 }
 
 // A host notes the model's failures, which the engine passes over.
@@ -76,9 +80,9 @@ func NewEditor(ctx context.Context, setup Setup) (*Editor, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	root, settings := cmp.Or(setup.Project, empty), setup.Settings
 	shared := editor.Shared{Root: root, Gate: privacy.NewGate(root), Pool: model.NewPool(), Log: zerolog.Nop()}
-	shared.Index = buildIndex(ctx, shared, setup)
+	readProject(ctx, &shared, setup)
 	events := editor.Events{StatusChanged: func(editor.Status, string) {}, VerdictsChanged: func() {}}
-	e := &Editor{root: root, host: &host{Editor: editor.New(ctx, shared, events), modelOnly: setup.ModelOnly}}
+	e := &Editor{root: root, background: shared.Background, libraries: settings.Daemon.Libraries, host: &host{Editor: editor.New(ctx, shared, events), modelOnly: setup.ModelOnly}}
 	e.engine = engine.New(ctx, e.host, func(engine.Suggestion) {})
 	e.close = func() {
 		cancel()
@@ -97,17 +101,16 @@ func NewEditor(ctx context.Context, setup Setup) (*Editor, error) {
 	return e, nil
 }
 
-// buildIndex returns the project's index as it is now.
-func buildIndex(ctx context.Context, shared editor.Shared, setup Setup) *index.Index {
-	filter := privacy.NewFilter(setup.Settings.Privacy.Exclude, setup.Settings.Privacy.Allow)
-	built := index.New(index.Options{
-		Root: shared.Root, MaxBytes: setup.Settings.Daemon.IndexMiB << 20,
-		Excludes: func(file string) bool {
-			return filepath.Base(file) == setup.Hidden || shared.Gate.Excludes(file, filter)
-		},
-	})
-	built.Build(ctx)
-	return built
+// readProject gives shared the project's index as it is now, and a background that reads no library yet.
+func readProject(ctx context.Context, shared *editor.Shared, setup Setup) {
+	filter, maxBytes := privacy.NewFilter(setup.Settings.Privacy.Exclude, setup.Settings.Privacy.Allow), setup.Settings.Daemon.IndexMiB<<20
+	excludes := func(file string) bool {
+		return filepath.Base(file) == setup.Hidden || shared.Gate.Excludes(file, filter)
+	}
+	shared.Index = index.New(index.Options{Root: shared.Root, MaxBytes: maxBytes, Excludes: excludes})
+	shared.Index.Build(ctx)
+	shared.Background = ghost.NewBackground(ctx, ghost.BackgroundOptions{Root: shared.Root, MaxBytes: maxBytes, Excludes: excludes})
+	shared.Background.SetLibraries(false)
 }
 
 // Close ends the editor's requests.

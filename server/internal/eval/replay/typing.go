@@ -40,7 +40,9 @@ func (e *Editor) Typing(ctx context.Context, path string, trace Trace, sample in
 		return TypingScore{}, errors.New("the trace holds no typing")
 	}
 	t := typist{Editor: e}
+	e.background.SetLibraries(e.libraries)
 	e.Open(path, trace.Start)
+	e.background.Wait()
 	for i, step := range trace.Steps {
 		if !scored[i] {
 			e.Apply(step.Edit, false)

@@ -54,7 +54,7 @@ func BenchmarkKeyByWorkspace(b *testing.B) {
 			for ix.Status().Files == 0 || ix.Status().Building {
 				time.Sleep(10 * time.Millisecond)
 			}
-			e.Predictor = New(ix)
+			e.Predictor = New(ix, nil, nil)
 			benchmarkKeys(b, e)
 		})
 	}

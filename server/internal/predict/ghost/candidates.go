@@ -3,6 +3,8 @@ package ghost
 import (
 	"math/bits"
 	"strings"
+
+	"snek/server/internal/predict/ghost/lex"
 )
 
 // A contextFeature is one way in which the context of an occurrence in the corpus resembles the cursor's.
@@ -13,6 +15,7 @@ const (
 	last1                   // the last token is the same
 	last2
 	last3
+	last6
 	similarContext // weighted by how many of the preceding tokens are the same
 	skipOne        // the two tokens before the last are the same
 	sameShape      // the last four tokens differ only in their words
@@ -27,8 +30,16 @@ const (
 	sameLineStart // its line starts the same way
 	sameBracket   // it follows the same token inside the same kind of bracket
 	beforeSame    // it is followed by what follows the cursor
+	sameRole      // it is in code, a string or a comment, as the cursor is
+	otherFile     // it is a search hit
 	numContextFeatures
 )
+
+var contextFeatureNames = [numContextFeatures]string{
+	"anywhere", "last1", "last2", "last3", "last6", "similarContext", "skipOne", "sameShape", "sameScope", "sameColumn", "samePattern",
+	"subword", "recentlyTyped", "typedInContext", "recentlyDeleted", "deletedInContext", "sameLineStart", "sameBracket", "beforeSame",
+	"sameRole", "otherFile",
+}
 
 // matchCounts counts occurrences for each context feature: plainly, and weighted by proximity.
 type matchCounts struct{ count, weighted [numContextFeatures]float32 }
@@ -49,6 +60,13 @@ type candidate struct {
 	// indentChange is taken from the occurrence whose context is most like the cursor's, and best is that similarity.
 	indentChange int8
 	best         float32
+	// nearest is the proximity of its nearest occurrence, and longestRun the most tokens of context that one shares with the cursor.
+	nearest    float32
+	longestRun int
+	// proposed is the sum of its shares in the tables of the background models that proposed it.
+	proposed float32
+	// fits is set when it was seen, in code, after a token like the cursor's last.
+	fits bool
 }
 
 // A tokenQuery holds what is known of the next token.
@@ -106,7 +124,7 @@ func (col *collector) collect(c *corpus, q tokenQuery) {
 	tokens := c.tokens
 	context := (*[contextTokens]token)(tokens[len(tokens)-contextTokens:])
 	last, second := context[contextTokens-1].symbol, context[contextTokens-2].symbol
-	matched := 0
+	matched, inCall := 0, !inWord && c.role == lex.Code && c.innermost().closer == ')'
 	for i := len(tokens) - 1; i >= contextTokens; i-- {
 		t := &tokens[i]
 		if inWord {
@@ -114,6 +132,9 @@ func (col *collector) collect(c *corpus, q tokenQuery) {
 				continue
 			}
 		} else if tokens[i-1].symbol != last && tokens[i-2].symbol != second && t.proximity < minProximity || q.spaced && !t.spaced {
+			continue
+		}
+		if inCall && c.onlyDeclares(i) {
 			continue
 		}
 		if t.proximity > 0 && (matched < maxMatched || t.origin != fromFile) {
@@ -124,9 +145,21 @@ func (col *collector) collect(c *corpus, q tokenQuery) {
 	col.work += matched + len(tokens)/tokensPerMatch
 	if inWord {
 		col.collectSubwords(c, q.word)
+		// A word that is known nowhere may be complete too.
+		col.candidate(c.intern(q.word), false).proposed++
 	} else if closer := c.innermost().closer; closer != boundary {
 		col.candidate(closer, false)
 	}
+}
+
+// onlyDeclares reports whether the token at i is a part of a declaration that a call does not have:
+// anything in a list of parameters but their names and commas, or what follows the list.
+func (c *corpus) onlyDeclares(i int) bool {
+	t, previous := &c.tokens[i], &c.tokens[i-1]
+	if t.role != lex.Parameters {
+		return previous.shape == endParameters
+	}
+	return t.symbol != ',' && t.symbol != newline && previous.symbol != '(' && previous.symbol != ',' && previous.symbol != newline
 }
 
 // sameTokenFactor multiplies an occurrence's similarity for each equal token of context, nearest first.
@@ -180,6 +213,9 @@ func (col *collector) match(c *corpus, q tokenQuery, context *[contextTokens]tok
 		mark(last1, run >= 1)
 		mark(last2, run >= 2)
 		mark(last3, run >= 3)
+		mark(last6, run >= 6)
+		mark(sameRole, t.role == c.role)
+		mark(otherFile, t.origin == fromSearch)
 		mark(skipOne, same&0b110 == 0b110)
 		mark(sameShape, shaped&0b1111 == 0b1111)
 		mark(sameScope, t.scope == c.scope() && shaped&1 != 0)
@@ -189,6 +225,11 @@ func (col *collector) match(c *corpus, q tokenQuery, context *[contextTokens]tok
 		mark(beforeSame, i+1 < len(c.tokens) && c.tokens[i+1].symbol == q.following && q.following != newline)
 	}
 	found.add(set, 1, t.proximity)
+	found.nearest, found.longestRun = max(found.nearest, t.proximity), max(found.longestRun, run)
+	if !found.fits && t.role.IsCode() && c.vocabulary[t.symbol].keyword {
+		found.fits = run >= 1 || c.isName(&there[contextTokens-1]) && c.isName(c.last()) &&
+			(t.lineStart == c.lineStart || !c.language.StartsStatement(c.vocabulary[t.symbol].text))
+	}
 	if score := similarity * t.proximity; run >= 2 && score > found.best {
 		found.best, found.indentChange = score, t.indentChange
 	}

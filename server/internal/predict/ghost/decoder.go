@@ -19,10 +19,14 @@ const (
 type decoder struct {
 	corpus       corpus
 	collector    collector
-	model        model
+	background   backgroundModels
+	weights      *weights
+	adaptation   adaptation
 	surroundings surroundings
 	// steps holds every distribution that was computed, for the learner to compare with what is typed.
 	steps []step
+	// training is set when choices must keep their features.
+	training bool
 }
 
 // A step is the distribution of the token that follows lead, which is decoded text after the cursor.
@@ -41,17 +45,9 @@ type firstToken struct {
 	alternatives []choice
 }
 
-// A cut is a prefix of the decoded text that may be suggested, with the probability that all of it is right.
-type cut struct {
-	text        string
-	probability float32
-	// unclosed is set when the prefix spans lines and leaves a bracket of its own open.
-	unclosed bool
-}
-
 func (d *decoder) nextToken(lead string, q tokenQuery) *distribution {
 	q.following = d.surroundings.following
-	dist := d.model.predict(&d.corpus, &d.collector, q)
+	dist := d.predict(q)
 	d.steps = append(d.steps, step{lead, dist})
 	return dist
 }
@@ -64,23 +60,30 @@ func (d *decoder) branch(try func()) {
 	d.corpus.tokens, d.corpus.scanState = d.corpus.tokens[:length], state
 }
 
+// cursorQuery returns what is known of the token at the cursor.
+func (d *decoder) cursorQuery() tokenQuery {
+	return tokenQuery{word: d.surroundings.word, spaced: d.surroundings.gap != "" && d.corpus.column > 0}
+}
+
 // firstTokens returns the tokens that a suggestion may begin with, likeliest first.
 func (d *decoder) firstTokens() (found []firstToken) {
-	atCursor := d.nextToken("", tokenQuery{word: d.surroundings.word, spaced: d.surroundings.gap != "" && d.corpus.column > 0})
+	atCursor := d.nextToken("", d.cursorQuery())
 	for i := range atCursor.choices {
 		ch := &atCursor.choices[i]
 		if ch.text != "" {
-			found = append(found, firstToken{choice: ch, probability: ch.probability, alternatives: atCursor.choices})
+			if d.surroundings.word+d.surroundings.gap != "" || !d.joinsLast(ch) {
+				found = append(found, firstToken{choice: ch, probability: ch.probability, alternatives: atCursor.choices})
+			}
 			continue
 		}
 		if ch.probability < minFirstProbability/2 {
 			continue
 		}
 		d.branch(func() {
-			d.corpus.push(ch.symbol, d.surroundings.gap)
+			d.corpus.append(d.surroundings.gap + d.surroundings.word)
 			second := d.nextToken("", tokenQuery{})
 			for j := range second.choices {
-				if next := &second.choices[j]; !d.joinsLastWord(next) {
+				if next := &second.choices[j]; !d.joinsLast(next) {
 					found = append(found, firstToken{next, ch, ch.probability * next.probability, second.choices})
 				}
 			}
@@ -90,61 +93,80 @@ func (d *decoder) firstTokens() (found []firstToken) {
 	return found
 }
 
-// joinsLastWord reports whether a choice is a word that would follow another with no space between.
-func (d *decoder) joinsLastWord(ch *choice) bool {
-	return !ch.spaced && d.corpus.vocabulary[ch.symbol].shape == anyWord && d.corpus.tokens[len(d.corpus.tokens)-1].shape == anyWord
+// joinsLast reports whether a choice would run into the last token with no space between: a word
+// after a word, or a word or a quote after a closing quote. Three quotes in a row may open a string.
+func (d *decoder) joinsLast(ch *choice) bool {
+	c := &d.corpus
+	isWord, last := c.vocabulary[ch.symbol].shape == anyWord, c.last()
+	if last.shape == endString {
+		return !ch.spaced && (isWord || ch.symbol == last.symbol && c.tokens[len(c.tokens)-2].symbol != last.symbol)
+	}
+	return !ch.spaced && isWord && last.shape == anyWord
+}
+
+// enter moves to just before a first token. It returns the white space that is typed there, and that which is still missing.
+func (d *decoder) enter(first firstToken) (typed, missing string) {
+	if first.wordEnd == nil {
+		return d.surroundings.gap, d.surroundings.gapBefore(&d.corpus, first.choice, d.surroundings.gap, true)
+	}
+	d.corpus.append(d.surroundings.gap + d.surroundings.word)
+	return "", d.surroundings.gapBefore(&d.corpus, first.choice, "", false)
 }
 
 // extend decodes greedily from a first token, and returns the places where the text may be cut.
 func (d *decoder) extend(first firstToken) (cuts []cut) {
+	c, around := &d.corpus, &d.surroundings
 	d.branch(func() {
-		typedGap := d.surroundings.gap
-		if first.wordEnd != nil {
-			d.corpus.push(first.wordEnd.symbol, typedGap)
-			typedGap = ""
-		}
-		start := len(d.corpus.tokens)
-		decoded, probability, ch := "", first.probability, first.choice
-		for n := 0; n < maxTokens && probability >= first.probability*minRelativeProbability; n++ {
-			gap := d.surroundings.gapBefore(&d.corpus, ch, typedGap, n == 0 && first.wordEnd == nil)
-			if d.surroundings.stopsBefore(&d.corpus, ch.symbol, start) || strings.Count(decoded, "\n") >= maxLines {
+		typedGap, gap := d.enter(first)
+		start := len(c.tokens)
+		decoded, ch := "", first.choice
+		probability, least := first.probability, first.probability
+		// leftOpen is set while the text is in a string or a comment that it has opened, and that needs a closer.
+		leftOpen := false
+		for n := 1; n <= maxTokens && probability >= first.probability*minRelativeProbability; n++ {
+			if around.stopsBefore(c, ch.symbol, start) || strings.Count(decoded, "\n") >= maxLines || around.lacksIndentUnit(c, ch, decoded) {
 				return
 			}
-			d.corpus.push(ch.symbol, typedGap+gap)
-			if n == 0 {
-				cuts = first.subwordCuts(gap)
-				probability = first.probabilityOf(ch.text)
-			}
+			wasCode := c.role.IsCode()
+			c.append(typedGap + gap + c.vocabulary[ch.symbol].text)
+			leftOpen = !c.role.IsCode() && (leftOpen || wasCode && c.closer != "")
 			decoded, typedGap = decoded+gap+ch.text, ""
+			here := cut{text: decoded, decoded: probability, least: least, tokens: n}
+			if n == 1 {
+				cuts = first.subwordCuts(gap)
+				here.decoded = first.probabilityOf(ch.text)
+			}
 			next := d.nextToken(decoded, tokenQuery{})
-			last := len(next.choices) == 0 || d.joinsLastWord(&next.choices[0])
+			last := len(next.choices) == 0 || d.joinsLast(&next.choices[0])
 			// A suggestion may end inside its first line, but later lines must be whole.
 			spans := strings.Contains(decoded, "\n")
 			whole := !spans || !last && next.choices[0].symbol == newline
-			if spans && whole && d.surroundings.endsInRepeatedLine(decoded) {
+			if spans && whole && around.endsInRepeatedLine(decoded) {
 				return
 			}
-			if whole && ch.symbol != newline && !d.surroundings.repeatsBelow(decoded) {
-				cuts = append(cuts, cut{decoded, probability, spans && d.corpus.innermost().position >= start})
+			if whole && !leftOpen && ch.symbol != newline && !around.repeatsBelow(decoded) {
+				here.unclosed = spans && c.innermost().position >= start
+				cuts = append(cuts, here)
 			}
 			if last || d.collector.work > maxWork {
 				return
 			}
-			if n == 0 {
-				probability = first.probability
-			}
 			ch = &next.choices[0]
-			probability *= ch.probability
+			probability, least = probability*ch.probability, min(least, ch.probability)
+			gap = around.gapBefore(c, ch, "", false)
 		}
 	})
-	return slices.DeleteFunc(cuts, func(c cut) bool { return d.surroundings.startsCopyOfAbove(c.text) })
+	cuts = slices.DeleteFunc(cuts, func(c cut) bool { return around.startsCopyOfAbove(c.text) })
+	describeCuts(cuts, around, c.role)
+	return cuts
 }
 
 // subwordCuts returns the cuts between the subwords of the first token. They are likelier
 // than the whole word when other candidates begin the same way.
 func (first firstToken) subwordCuts(gap string) (cuts []cut) {
 	for end := subwordLength(first.text); end < len(first.text); end += subwordLength(first.text[end:]) {
-		cuts = append(cuts, cut{text: gap + first.text[:end], probability: first.probabilityOf(first.text[:end])})
+		probability := first.probabilityOf(first.text[:end])
+		cuts = append(cuts, cut{text: gap + first.text[:end], decoded: probability, least: first.probability, tokens: 1, partial: true})
 	}
 	return cuts
 }

@@ -4,21 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"snek/server/internal/predict"
+	"snek/server/internal/predict/ghost/lex"
 	"snek/server/internal/text"
 )
 
 const (
-	// The learning rates.
-	modelRate      = 0.002
-	confidenceRate = 0.01
-	thresholdRate  = 0.01
-
-	// The threshold moves between its limits until targetUsefulShare of the shown suggestions are useful.
-	targetUsefulShare = 0.61
-	initialThreshold  = 0.4
-	minThreshold      = 0.3
-	maxThreshold      = 0.7
-
 	// maxPending bounds the predictions that wait for their outcome.
 	maxPending = 16
 	// maxTypedBytes is how much typing a prediction waits for at most.
@@ -27,25 +18,22 @@ const (
 
 // A pendingPrediction waits to be compared with what the user types next.
 type pendingPrediction struct {
-	uri    string
-	cursor int
-	typed  string
-	steps  []step
-	// firstAccept is that of the best suggestion, shown or not. It is emptied once the outcome is recorded.
-	firstAccept string
-	features    confidenceFeatures
-	// newlyShown is set when the suggestion was shown unasked, and was not the remainder of an earlier one.
-	newlyShown bool
+	uri       string
+	cursor    int
+	typed     string
+	steps     []step
+	eagerness predict.Eagerness
+	// suggested is the answer, if there was one. It is emptied once its outcome is recorded.
+	suggested string
+	// counts is set when the answer was unasked, and not the remainder of an earlier one. shown is set when the editor has shown it.
+	counts, shown bool
 }
 
-// A learner adapts the weights to one user's typing, in whatever language.
+// A learner follows what becomes of predictions, and adapts to one user's typing, in whatever language.
 type learner struct {
-	model       model
-	calibration confidenceFeatures
-	pending     []*pendingPrediction
-	// threshold is the confidence that a suggestion needs to be shown unasked.
-	threshold float32
-	// showing is the remainder of the last suggestion, for as long as the typing agrees with it.
+	adaptation
+	pending []*pendingPrediction
+	// showing is the remainder of the suggestion on screen, for as long as the typing agrees with it.
 	showing struct {
 		uri    string
 		cursor int
@@ -53,29 +41,48 @@ type learner struct {
 	}
 }
 
-// shouldShow decides whether to show a suggestion. One that continues the suggestion on screen
-// is always shown, so that it does not flicker.
-func (l *learner) shouldShow(p *pendingPrediction, suggested string, confidence float32) bool {
-	last := &l.showing
-	continues := last.uri == p.uri && last.cursor == p.cursor && text.NonBlankCount(last.text) > 0 &&
-		(strings.HasPrefix(suggested, last.text) || strings.HasPrefix(last.text, suggested))
-	if !continues && confidence < l.threshold {
-		suggested = ""
+// continues reports whether a suggestion goes on with the one on screen. Such a one is always shown, so that it does not flicker.
+func continues(suggested, onScreen string) bool {
+	return suggested != "" && text.NonBlankCount(onScreen) > 0 && (strings.HasPrefix(suggested, onScreen) || strings.HasPrefix(onScreen, suggested))
+}
+
+// decide returns the text to show unasked for a prediction, or nothing.
+func (l *learner) decide(p *pendingPrediction, sug suggestion, policy *policy) string {
+	if last := &l.showing; last.uri == p.uri && last.cursor == p.cursor && continues(sug.text, last.text) {
+		last.text = sug.text
+		return sug.text
 	}
-	if continues {
-		p.firstAccept = "" // its outcome is recorded for the prediction that first showed it
+	if p.counts = policy.passes(sug, p.eagerness, l.thresholdShift); !p.counts {
+		return ""
 	}
-	p.newlyShown = suggested != "" && !continues
-	last.uri, last.cursor, last.text = p.uri, p.cursor, suggested
-	return suggested != ""
+	return sug.text
 }
 
 func (l *learner) track(p *pendingPrediction) {
 	if slices.ContainsFunc(l.pending, func(old *pendingPrediction) bool { return old.uri == p.uri && old.cursor == p.cursor }) {
-		return
+		p.steps = nil // The same tokens must not be learnt twice.
 	}
 	l.pending = append(l.pending, p)
 	l.pending = slices.Delete(l.pending, 0, max(0, len(l.pending)-maxPending))
+}
+
+// shown notes that the editor has drawn a prediction. atCursor tells whether the last change ended at its place.
+func (l *learner) shown(p *pendingPrediction, atCursor bool) {
+	p.shown = true
+	if rest, agrees := strings.CutPrefix(p.suggested, p.typed); agrees {
+		l.showing.uri, l.showing.cursor, l.showing.text = p.uri, p.cursor+len(p.typed), rest
+	}
+	// One that was made ahead, for the text after an accept, was dropped at that accept.
+	if atCursor && p.typed == "" && !slices.Contains(l.pending, p) {
+		l.track(p)
+	}
+	l.judge(p)
+}
+
+// dismissed notes that the user has turned a prediction down.
+func (l *learner) dismissed(p *pendingPrediction) {
+	l.showing.text = ""
+	l.recordOutcome(p, false)
 }
 
 func (l *learner) forget(uri string) {
@@ -100,32 +107,42 @@ func (l *learner) changed(change text.Change) {
 			return true
 		}
 		p.typed += edit.Text[:min(len(edit.Text), maxTypedBytes)]
-		if right := strings.HasPrefix(p.typed, p.firstAccept); right || !strings.HasPrefix(p.firstAccept, p.typed) {
-			l.recordOutcome(p, right)
-		}
+		l.judge(p)
 		p.steps = slices.DeleteFunc(p.steps, func(s step) bool {
 			right, settled := s.outcome(p.typed)
 			if right != nil {
-				l.model.learn(s.distribution, right, modelRate)
+				l.learnToken(s.distribution, right)
 			}
 			return settled
 		})
-		return p.firstAccept == "" && len(p.steps) == 0 || len(p.typed) >= maxTypedBytes
+		return (p.suggested == "" || !p.counts) && len(p.steps) == 0 || len(p.typed) >= maxTypedBytes
 	})
 }
 
-func (l *learner) recordOutcome(p *pendingPrediction, right bool) {
-	if p.firstAccept == "" {
-		return
+// judge records a suggestion's outcome once the typing tells it.
+func (l *learner) judge(p *pendingPrediction) {
+	useful := usefulPart(p.suggested)
+	if right := strings.HasPrefix(p.typed, useful); right || !strings.HasPrefix(useful, p.typed) {
+		l.recordOutcome(p, right)
 	}
-	miss := indicator(right) - l.calibration.confidence(&p.features)
-	for i, feature := range p.features {
-		l.calibration[i] += confidenceRate * miss * feature
+}
+
+// usefulPart returns the start of a suggestion that must be right for it to save a key: up to the end of its first word of several characters.
+func usefulPart(s string) string {
+	for at := 0; at < len(s); {
+		word := firstWord(s[at:])
+		if at += len(word); text.NonBlankCount(word) >= fewestKeys {
+			return s[:at]
+		}
 	}
-	if p.newlyShown {
-		l.threshold = min(max(l.threshold+thresholdRate*(targetUsefulShare-indicator(right)), minThreshold), maxThreshold)
+	return s
+}
+
+func (l *learner) recordOutcome(p *pendingPrediction, useful bool) {
+	if p.suggested != "" && p.counts && p.shown {
+		l.learnOutcome(p.eagerness, useful)
+		p.suggested = ""
 	}
-	p.firstAccept = ""
 }
 
 // outcome returns the choice that the typed text confirms. right is nil while more typing is
@@ -135,16 +152,16 @@ func (s step) outcome(typed string) (right *choice, settled bool) {
 	if !reached {
 		return nil, !strings.HasPrefix(s.lead, typed)
 	}
-	gap, size := 0, wordLength(rest)
-	if !s.inWord {
+	gap, size := 0, lex.WordLength(rest)
+	if s.network == betweenTokens {
 		if size > 0 && s.afterWord {
 			return nil, true
 		}
-		gap = blankLength(rest)
+		gap = lex.BlankLength(rest)
 		rest = rest[gap:]
-		size = tokenLength(rest)
+		size = lex.TokenLength(rest)
 	}
-	if wordLength(rest) == len(rest) {
+	if lex.WordLength(rest) == len(rest) {
 		return nil, false
 	}
 	spaced := gap > 0 && !s.startsLine && rest[0] != '\n'

@@ -4,14 +4,13 @@ import (
 	"strings"
 
 	"snek/server/internal/predict"
-	"snek/server/internal/syntax"
+	"snek/server/internal/predict/ghost/lex"
 )
 
 // A Position gives the predictor's probabilities for the text at one cursor, so that they can be
 // mixed with a model's. It is for one goroutine at a time.
 type Position struct {
 	decoder *decoder
-	request predict.Request
 	known   map[string][]Continuation
 }
 
@@ -28,7 +27,7 @@ func (p *Predictor) At(req predict.Request) *Position {
 	if d == nil {
 		return nil
 	}
-	return &Position{d, req, map[string][]Continuation{}}
+	return &Position{d, map[string][]Continuation{}}
 }
 
 // Close frees the position's buffers for reuse. It must not be used afterwards.
@@ -46,20 +45,13 @@ func (pos *Position) Next(lead string) []Continuation {
 	d.after(lead, func() {
 		for _, first := range d.firstTokens() {
 			d.branch(func() {
-				found = append(found, Continuation{d.enter(first) + first.text, first.probability})
+				_, gap := d.enter(first)
+				found = append(found, Continuation{gap + first.text, first.probability})
 			})
 		}
 	})
 	pos.known[lead] = found
 	return found
-}
-
-// KindAfter returns whether the place after lead is in code, a string or a comment.
-func (pos *Position) KindAfter(lead string) syntax.Kind {
-	cursor := pos.request.Cursor
-	source := syntax.Around(pos.request.File, cursor, cursor)
-	before := source.Text[:cursor-source.Base] + lead
-	return source.Language.ScanPart(before, source.Base).KindOfCursor(len(before))
 }
 
 // after runs try as if lead had been typed.
@@ -68,26 +60,13 @@ func (d *decoder) after(lead string, try func()) {
 	defer func() { d.surroundings, d.steps = around, nil }()
 	d.branch(func() {
 		typed := around.gap + around.word + lead
-		rest := trimLastWord(typed)
+		rest := lex.TrimLastWord(typed)
 		whole := strings.TrimRight(rest, " \t")
-		for at := 0; at < len(whole); {
-			gap := whole[at : at+blankLength(whole[at:])]
-			at += len(gap)
-			size := tokenLength(whole[at:])
-			d.corpus.push(d.corpus.intern(whole[at:at+size]), gap)
-			at += size
-		}
+		d.corpus.append(whole)
 		d.surroundings.word, d.surroundings.gap = typed[len(rest):], rest[len(whole):]
 		d.surroundings.dedented = around.dedented && lead == ""
-		try()
+		if len(d.surroundings.word) <= lex.MaxWord {
+			try()
+		}
 	})
-}
-
-// enter moves to just before a first token, and returns the white space that is still missing there.
-func (d *decoder) enter(first firstToken) string {
-	if first.wordEnd == nil {
-		return d.surroundings.gapBefore(&d.corpus, first.choice, d.surroundings.gap, true)
-	}
-	d.corpus.push(first.wordEnd.symbol, d.surroundings.gap)
-	return d.surroundings.gapBefore(&d.corpus, first.choice, "", false)
 }

@@ -2,8 +2,6 @@ package ghost
 
 import (
 	"testing"
-
-	"snek/server/internal/syntax"
 )
 
 func TestContinuations(t *testing.T) {
@@ -22,8 +20,5 @@ func TestContinuations(t *testing.T) {
 		if len(next) == 0 || next[0].Text != c.want || next[0].Probability < 0.5 || total > 1.001 {
 			t.Errorf("after %q got %v, want %q first", c.lead, next, c.want)
 		}
-	}
-	if code, quoted := pos.KindAfter("rr"), pos.KindAfter(`rr == "a`); code != syntax.Code || quoted != syntax.String {
-		t.Errorf("got the kinds %v and %v", code, quoted)
 	}
 }

@@ -25,9 +25,13 @@ type editor struct {
 }
 
 func open(tb testing.TB, content string) *editor {
+	return openIn(tb, New(index.New(index.Options{}), nil, nil), "main.c", content)
+}
+
+func openIn(tb testing.TB, p *Predictor, path, content string) *editor {
 	before, after, _ := strings.Cut(content, "‸")
-	e := &editor{tb, New(index.New(index.Options{})), predict.Request{
-		File: text.File{URI: "file:///main", Path: "main", Doc: text.New(before + after)}, Cursor: len(before),
+	e := &editor{tb, p, predict.Request{
+		File: text.File{URI: "file:///" + path, Path: path, Doc: text.New(before + after)}, Cursor: len(before),
 	}}
 	e.Opened(e.File)
 	return e
@@ -52,6 +56,7 @@ func (e *editor) backspace(times int) {
 	}
 }
 
+// ghost returns the suggestion at the cursor, and reports it as shown.
 func (e *editor) ghost() string {
 	e.tb.Helper()
 	p, err := e.Predict(e.tb.Context(), e.Request, nil)
@@ -64,6 +69,7 @@ func (e *editor) ghost() string {
 	if p.Edits[0].Start != e.Cursor || p.Edits[0].End != e.Cursor || p.Confidence <= 0 || p.Confidence > 1 {
 		e.tb.Errorf("got %+v with confidence %v", p.Edits, p.Confidence)
 	}
+	e.Feedback(p, predict.Shown)
 	return p.Edits[0].Text
 }
 
@@ -174,7 +180,7 @@ func TestClosedFileIsForgotten(t *testing.T) {
 	e := open(t, "‸")
 	e.press("canary_seven ")
 	first := e.File.URI
-	e.Request = predict.Request{File: text.File{URI: "file:///other", Path: "other"}}
+	e.Request = predict.Request{File: text.File{URI: "file:///other", Path: "other.c"}}
 	if e.press("cana"); !strings.HasPrefix(e.ghost(), "ry_seven") {
 		t.Errorf("got %q for text typed in another file", e.ghost())
 	}
@@ -203,7 +209,7 @@ func TestTextBeyondTheWindow(t *testing.T) {
 			t.Fatal(err)
 		}
 		e := open(t, "y = computeI‸")
-		e.Predictor = New(indexOf(t, root))
+		e.Predictor = New(indexOf(t, root), nil, nil)
 		e.await("nvoiceTotal")
 	})
 }
@@ -214,23 +220,6 @@ func indexOf(tb testing.TB, root string) *index.Index {
 	running.Go(func() { ix.Run(tb.Context()) })
 	tb.Cleanup(running.Wait)
 	return ix
-}
-
-func TestGrowsQuietWhenAlwaysWrong(t *testing.T) {
-	e, rng := open(t, "‸"), rand.New(rand.NewPCG(1, 2))
-	var shown [2]int
-	for half := range shown {
-		for range 150 {
-			for _, r := range fmt.Sprintf("%c%c%c%c%c ", 'a'+rng.IntN(26), 'a'+rng.IntN(3), 'a'+rng.IntN(26), 'a'+rng.IntN(26), 'a'+rng.IntN(26)) {
-				if e.press(string(r)); e.ghost() != "" {
-					shown[half]++
-				}
-			}
-		}
-	}
-	if shown[1]*2 >= shown[0] {
-		t.Errorf("showed %d wrong suggestions at first, and then %d", shown[0], shown[1])
-	}
 }
 
 func TestRandomEditingGivesCleanText(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"snek/server/internal/predict/ghost/lex"
 	"snek/server/internal/text"
 )
 
@@ -72,8 +73,8 @@ func (r *recentEdits) changed(change text.Change) {
 func (r *recentEdits) endRun() {
 	doc, start := r.file.Doc, r.offset-min(r.run, maxFragmentBytes)
 	if r.run > 0 {
-		rest := doc.Slice(r.offset, r.offset+maxWord)
-		r.typed = appendFragment(r.typed, fragment{r.file.URI, contextBefore(doc, start), doc.Slice(start, r.offset) + rest[:wordLength(rest)]})
+		rest := doc.Slice(r.offset, r.offset+lex.MaxWord)
+		r.typed = appendFragment(r.typed, fragment{r.file.URI, contextBefore(doc, start), doc.Slice(start, r.offset) + rest[:lex.WordLength(rest)]})
 	}
 	r.run = 0
 }
@@ -122,12 +123,9 @@ func (r *recentEdits) passages() []passage {
 	return found
 }
 
-// at returns how much was just typed, and what was just deleted, at a place.
-func (r *recentEdits) at(uri string, offset int) (run int, removed string) {
-	if uri != r.file.URI || offset != r.offset {
-		return 0, ""
-	}
-	return r.run, r.removed
+// endsAt reports whether the last change ended at a place.
+func (r *recentEdits) endsAt(uri string, offset int) bool {
+	return uri == r.file.URI && offset == r.offset
 }
 
 // refusedAt returns the text that must not be offered back at a place.

@@ -4,6 +4,9 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"snek/server/internal/predict/ghost/lex"
+	"snek/server/internal/predict/ghost/ngram"
 )
 
 // collectSubwords adds candidates that are not in the corpus, by completing the last subword of
@@ -38,6 +41,32 @@ func (col *collector) collectSubwords(c *corpus, word string) {
 			}
 			break
 		}
+	}
+}
+
+// subwordCounts proposes endings for the last subword of a name from the words of a background model's comments: "maxHe"
+// and height give maxHeight. It returns a function that gives a candidate's share among those words, and its count.
+func (col *collector) subwordCounts(c *corpus, word string, model *ngram.Model) func(token string) (share float32, count int) {
+	at := lastSubword(word)
+	typed := strings.ToLower(word[at:])
+	if at == 0 || len(typed) < 2 || len(typed) != len(word)-at {
+		return func(string) (float32, int) { return 0, 0 }
+	}
+	upper := word[at:] == strings.ToUpper(typed)
+	query := ngram.Query{Prefix: typed}
+	query.Keys[ngram.Unigram] = new(ngram.Context).Keys(lex.Comment)[ngram.Unigram]
+	followers := model.Lookup(query, func(token string, _ bool, share float32) {
+		ending := token[len(typed):]
+		if upper {
+			ending = strings.ToUpper(ending)
+		}
+		if whole := c.intern(word + ending); whole != boundary && subwordLength(token) == len(token) {
+			col.candidate(whole, false).proposed += share
+		}
+	})
+	return func(token string) (float32, int) {
+		count := followers.Counts(strings.ToLower(token[at:]), false)[ngram.Unigram]
+		return float32(count) / float32(followers.Totals[ngram.Unigram]+1), count
 	}
 }
 

@@ -3,87 +3,86 @@ package ghost
 import (
 	"slices"
 	"strings"
-	"unicode"
 
-	"snek/server/internal/text"
+	"snek/server/internal/predict"
 )
 
 // A suggestion is decoded text that has not yet been tested against the threshold.
 type suggestion struct {
 	text string
-	// firstAccept is the shortest part of text that saves a key when accepted: its first word, or else all of it.
-	firstAccept string
-	// probability is that of firstAccept being right. saving is the expected number of keys saved.
-	probability, saving float32
+	// probability is that of its first accept being right, and keys how many characters that accept is then expected to take.
+	probability, keys float32
+	// saving is the expected number of keys saved.
+	saving float32
 }
 
-// firstWord returns the first word or run of punctuation in s. Unlike text.FirstWord it ends
-// a word before a Chinese or Japanese character, as the tokeniser does.
-func firstWord(s string) string {
-	rest := strings.TrimLeftFunc(s, unicode.IsSpace)
-	if n := wordLength(rest); n > 0 {
-		return s[:len(s)-len(rest)+n]
-	}
-	if n := strings.IndexFunc(rest, func(r rune) bool { return isWordRune(r) || unicode.IsSpace(r) }); n >= 0 {
-		return s[:len(s)-len(rest)+n]
-	}
-	return s
-}
-
-// The values and costs, in keys, from which a suggestion's expected saving is computed.
-const (
-	// laterCharacterValue is for each character after the first word. It is below 1 because
-	// a later suggestion could still supply that character.
-	laterCharacterValue = 0.6
+// A policy chooses where to cut a suggestion, and whether to show it. Its values and costs are in keys.
+type policy struct {
+	// laterValue is for each character after the first word, which a later suggestion could still supply.
+	laterValue float32
 	// missCost is for the attention that a wrong suggestion takes.
-	missCost = 5
-	// partialAcceptCost is for a suggestion of which only the start is right, so that it must be accepted by the word.
-	partialAcceptCost = 0.5
-	// unclosedCost is for leaving a block for the user to close.
+	missCost float32
+	// partialCost is for a suggestion of which only the start is right, so that it must be accepted by the word.
+	partialCost float32
+	// threshold is the probability that a suggestion of usualKeys needs to be shown unasked. A longer
+	// one needs less and a shorter one more, by lengthDiscount for each factor of e.
+	threshold, lengthDiscount float32
+	// quietShift and eagerShift are added to the threshold at those levels of eagerness.
+	quietShift, eagerShift float32
+}
+
+func (p *policy) numbers() map[string]*float32 {
+	return map[string]*float32{
+		"laterValue": &p.laterValue, "missCost": &p.missCost, "partialCost": &p.partialCost,
+		"threshold": &p.threshold, "lengthDiscount": &p.lengthDiscount, "quietShift": &p.quietShift, "eagerShift": &p.eagerShift,
+	}
+}
+
+const (
+	// fewestKeys is the least that saves anything, since accepting costs one key.
+	fewestKeys = 2
+	usualKeys  = 6
+	// unclosedCost is for leaving a block for the user to close, which a replay does not feel.
 	unclosedCost = 2
 )
 
-// bestCut picks the length that is expected to save most keys. Accepting costs one
-// key, and the first word can be accepted even when the rest is wrong.
-func bestCut(cuts []cut, fewestKeys int) (best suggestion) {
-	for i, whole := range cuts {
-		keys := text.NonBlankCount(whole.text)
-		if keys < fewestKeys {
+// bestCut picks, among the rated cuts of one decoded text, the one that is expected to save most keys.
+// The first word can be accepted even when the rest is wrong.
+func (p *policy) bestCut(cuts []cut, leastKeys int) (best suggestion) {
+	for i := range cuts {
+		whole, first := &cuts[i], &cuts[cuts[i].firstAccept]
+		if whole.keys < leastKeys {
 			continue
 		}
-		sug := suggestion{text: whole.text, firstAccept: whole.text, probability: whole.probability}
-		word := firstWord(whole.text)
-		wordKeys := text.NonBlankCount(word)
-		if wordKeys > 1 {
-			for _, part := range cuts[:i+1] {
-				if part.text == word {
-					sug.firstAccept, sug.probability = word, part.probability
-				}
-			}
+		firstKeys := first.keys
+		if first == whole && first.tokens > 1 {
+			firstKeys = min(firstKeys, fewestKeys)
 		}
-		if sug.firstAccept == word {
-			sug.saving = sug.probability*float32(wordKeys-1) + whole.probability*laterCharacterValue*float32(keys-wordKeys)
-		} else {
-			sug.saving = whole.probability * (1 + laterCharacterValue*float32(keys-2))
-		}
-		sug.saving += whole.probability * float32(strings.Count(whole.text, "\n"))
-		sug.saving -= missCost*(1-sug.probability) + partialAcceptCost*(sug.probability-whole.probability) + unclosedCost*indicator(whole.unclosed)
-		if best.text == "" || sug.saving > best.saving {
-			best = sug
+		saving := first.probability*float32(firstKeys-1) + whole.probability*p.laterValue*float32(whole.keys-firstKeys+whole.lines) -
+			p.missCost*(1-first.probability) - p.partialCost*(first.probability-whole.probability) - unclosedCost*indicator(whole.unclosed)
+		if best.text == "" || saving > best.saving {
+			keys := float32(first.keys) + float32(whole.keys-first.keys)*whole.probability/first.probability
+			best = suggestion{whole.text, first.probability, keys, saving}
 		}
 	}
 	return best
 }
 
+// passes reports whether a suggestion is likely enough to be shown unasked. shift is added to the threshold.
+func (p *policy) passes(sug suggestion, level predict.Eagerness, shift float32) bool {
+	shift += p.quietShift*indicator(level == predict.Quiet) + p.eagerShift*indicator(level == predict.Eager)
+	return sug.text != "" && sug.probability >= p.threshold+shift-p.lengthDiscount*log(min(sug.keys/usualKeys, 3))
+}
+
 // A first token below minFirstProbability is extended only when the user asks for a suggestion.
-const minFirstProbability = 0.15
+const minFirstProbability = 0.2
 
 // suggest returns the nth best suggestion, leaving out any that would restore refused,
 // the text that the user has just deleted here.
 func (d *decoder) suggest(nth int, asked bool, refused string) suggestion {
-	fewestKeys := 2
+	leastKeys := fewestKeys
 	if asked {
-		fewestKeys = 1
+		leastKeys = 1
 	}
 	bringsBack := func(s string) bool {
 		s = firstWord(strings.TrimSpace(s))
@@ -97,7 +96,9 @@ func (d *decoder) suggest(nth int, asked bool, refused string) suggestion {
 		if first.probability < minFirstProbability && (!asked || len(suggestions) > nth) {
 			break
 		}
-		sug := bestCut(d.extend(first), fewestKeys)
+		cuts := d.extend(first)
+		rate(cuts, d.weights.confidence)
+		sug := d.weights.policy.bestCut(cuts, leastKeys)
 		if sug.text == "" || bringsBack(sug.text) || slices.ContainsFunc(suggestions, func(other suggestion) bool { return other.text == sug.text }) {
 			continue
 		}

@@ -3,6 +3,8 @@ package ghost
 import (
 	"strings"
 
+	"snek/server/internal/predict/ghost/lex"
+	"snek/server/internal/syntax"
 	"snek/server/internal/text"
 )
 
@@ -28,7 +30,7 @@ const surroundingsBytes = 2 << 10
 func surroundingsOf(w window, style text.Indent) surroundings {
 	before, after := w.before[max(0, len(w.before)-surroundingsBytes):], w.after[:min(len(w.after), surroundingsBytes)]
 	around := surroundings{line: before[strings.LastIndexByte(before, '\n')+1:], style: style, wholeFile: w.start == 0}
-	start := trimLastWord(around.line)
+	start := lex.TrimLastWord(around.line)
 	around.word, around.gap = around.line[len(start):], start[len(strings.TrimRight(start, " \t")):]
 	around.rest, after, _ = strings.Cut(after, "\n")
 	around.rest = strings.TrimSpace(around.rest)
@@ -71,7 +73,7 @@ func (around *surroundings) gapBefore(c *corpus, ch *choice, typed string, atCur
 	switch {
 	case ch.symbol == open.closer:
 		indent = open.indent
-	case ch.indentChange > 0 || open.closer != boundary && open.position == len(c.tokens)-2:
+	case ch.indentChange > 0 || c.opensBlock(ch):
 		indent += around.indentUnit(c)
 	case ch.indentChange < 0:
 		indent = strings.TrimSuffix(indent, around.indentUnit(c))
@@ -82,6 +84,21 @@ func (around *surroundings) gapBefore(c *corpus, ch *choice, typed string, atCur
 	return ""
 }
 
+// opensBlock reports whether the line above opens a block for a choice that starts a line. With no
+// occurrence of the choice to go by, that is judged from the line's text.
+func (c *corpus) opensBlock(ch *choice) bool {
+	if open := c.innermost(); open.closer != boundary && open.position == len(c.tokens)-2 {
+		return true
+	}
+	above := strings.TrimSuffix(c.recent, "\n")
+	return !ch.knowsIndent && c.tokens[len(c.tokens)-2].role.IsCode() && syntax.OpensBlock(above[strings.LastIndexByte(above, '\n')+1:])
+}
+
+// lacksIndentUnit reports whether a choice would start a deeper line after decoded text, while nothing tells how deep a level is.
+func (around *surroundings) lacksIndentUnit(c *corpus, ch *choice, decoded string) bool {
+	return strings.HasSuffix(decoded, "\n") && around.indentUnit(c) == "" && (ch.indentChange > 0 || c.opensBlock(ch))
+}
+
 // stopsBefore reports whether decoding must end before the token s, because the text after the
 // cursor already has it or it would close the wrong bracket. Decoded tokens begin at index start.
 func (around *surroundings) stopsBefore(c *corpus, s symbol, start int) bool {
@@ -90,6 +107,8 @@ func (around *surroundings) stopsBefore(c *corpus, s symbol, start int) bool {
 	switch {
 	case s == newline:
 		return around.rest != ""
+	case isCloser(s) && !c.role.IsCode() && !open.quoted:
+		return s == around.following
 	case isCloser(s) && s != open.closer && (open.closer != boundary || around.wholeFile && c.column == 0):
 		return true
 	case ownBracket:

@@ -52,8 +52,7 @@ func Find(family, root string) Library {
 	case "python":
 		l.Standard, l.Dependencies = firstMatch(prefixes("python3"), "lib/python3*/os.py", 1), pythonPackages(root)
 	case "rust":
-		toolchains := newestFirst(filepath.Join(home("RUSTUP_HOME", ".rustup"), "toolchains"), "*")
-		l.Standard, l.Dependencies = firstMatch(prefixes("rustc", toolchains...), "lib/rustlib/src/rust/library/core", 1), crates(root)
+		l.Standard, l.Dependencies = rustLibrary(), crates(root)
 	case "javascript":
 		// Node.js has no library in source form, but the packages that come with it are written in the language.
 		l.Standard, l.Dependencies = firstMatch(prefixes("node"), "lib/node_modules/*", 1), nodePackages(root)
@@ -162,6 +161,19 @@ func pythonPackages(root string) []string {
 		packages = newestFirst(active, pattern)
 	}
 	return slices.DeleteFunc(packages, func(folder string) bool { return filepath.Ext(folder) != "" })
+}
+
+// rustLibrary returns the standard library's source, or else the pages that show it in the documentation, which is all that rustup installs unasked.
+func rustLibrary() []string {
+	toolchains := newestFirst(home("RUSTUP_HOME", ".rustup"), "toolchains/*")
+	for _, prefix := range prefixes("rustc") {
+		// The rustc on PATH may be rustup's stand-in, in a .cargo beside its .rustup.
+		toolchains = slices.Concat(toolchains, []string{prefix}, newestFirst(filepath.Dir(prefix), ".rustup/toolchains/*"))
+	}
+	if source := firstMatch(toolchains, "lib/rustlib/src/rust/library/core", 1); source != nil {
+		return source
+	}
+	return firstMatch(toolchains, "share/doc/rust/html/src/core", 1)
 }
 
 var lockedCrate = regexp.MustCompile(`(?m)^name = "([\w-]+)"\nversion = "([\w.+-]+)"\nsource`)

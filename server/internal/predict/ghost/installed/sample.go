@@ -87,7 +87,7 @@ func (l Library) list(folder string, maxEntries int, skipped []string) (paths []
 		case err != nil || name == ".": // An unreadable folder has no files.
 		case entry.IsDir() && (entry.Name()[0] == '.' || slices.Contains(unusualFolders, entry.Name()) || slices.Contains(skipped, entry.Name())):
 			return fs.SkipDir
-		case entry.Type().IsRegular() && filepath.Ext(name) != "" && syntax.ByPath(name).Family == l.Family:
+		case entry.Type().IsRegular() && filepath.Ext(name) != "" && languageOf(name).Family == l.Family:
 			path := filepath.Join(folder, name)
 			paths, order[path] = append(paths, path), crc32.ChecksumIEEE([]byte(name))
 		}
@@ -106,13 +106,19 @@ func read(path string) (File, bool) {
 		return File{}, false
 	}
 	defer func() { _ = f.Close() }()
-	raw := make([]byte, headBytes)
+	raw, isPage := make([]byte, headBytes), strings.HasSuffix(path, pageSuffix)
+	if isPage {
+		raw = make([]byte, headBytes*pageGrowth)
+	}
 	size, _ := io.ReadFull(f, raw) // a short file is no error, and an unreadable one has no text
 	s, ok := text.Decode(raw[:bytes.LastIndexByte(raw[:size], '\n')+1])
+	if isPage {
+		s = sourceIn(s)
+	}
 	if !ok || len(s) >= longLine*strings.Count(s, "\n") {
 		return File{}, false
 	}
-	language := syntax.ByPath(path)
+	language := languageOf(path)
 	start := syntax.SkipSpace(language.Scan(s).Code, 0)
 	if header := s[:start]; start == len(s) || strings.Contains(header, "DO NOT EDIT") || strings.Contains(header, "@generated") {
 		return File{}, false

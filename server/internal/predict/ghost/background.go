@@ -1,0 +1,283 @@
+package ghost
+
+import (
+	"cmp"
+	"context"
+	"hash/maphash"
+	"maps"
+	"path"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"sync"
+
+	"snek/server/internal/index"
+	"snek/server/internal/predict/ghost/installed"
+	"snek/server/internal/predict/ghost/ngram"
+	"snek/server/internal/syntax"
+	"snek/server/internal/text"
+)
+
+const (
+	// projectBytes and libraryBytes are how much text is counted for one family of languages.
+	projectBytes = 2 << 20
+	libraryBytes = 4 << 20
+	// A library's first counts are published after firstLibraryBytes, so that a new file does not wait for the rest.
+	firstLibraryBytes = 384 << 10
+	// maxCountedBytes is how much of one of the project's files is counted.
+	maxCountedBytes = 256 << 10
+	// libraryRoom is the memory that is set aside for a library before it is read.
+	libraryRoom = 8 << 20
+)
+
+// BackgroundOptions configure a Background.
+type BackgroundOptions struct {
+	// Root is the workspace's absolute path.
+	Root string
+	// MaxBytes is the index's cap. Libraries take only the room that the workspace's text leaves; with 0, none is read.
+	MaxBytes int
+	// Excludes picks files in the workspace, such as installed packages, that must never be read. It may be nil.
+	Excludes func(relPath string) bool
+}
+
+// A Background holds the background models that a daemon's predictors share: for each family of
+// languages in use, n-gram counts of the project and of the installed libraries. It counts when
+// a family is first needed, one job at a time, and no prediction waits for it. The nil Background has no counts.
+type Background struct {
+	ctx     context.Context
+	options BackgroundOptions
+	seed    maphash.Seed
+	jobs    sync.WaitGroup
+	// These are held by the one job of each kind that runs.
+	countingProject, countingLibrary sync.Mutex
+
+	mu          sync.Mutex // guards the fields below and all that is in them
+	noLibraries bool
+	projects    map[string]*projectCounts
+	libraries   map[string]*libraryCounts
+}
+
+type projectCounts struct {
+	model *ngram.Model
+	// paths are the files that model counts, and digest is a hash of their text.
+	paths  []string
+	digest uint64
+	// seen is the last snapshot that paths were checked against. counted and folder are what the last job started from.
+	seen, counted *index.Snapshot
+	folder        string
+	// partial is set when the family has more text than is counted, so that the files near folder were chosen.
+	partial, busy bool
+}
+
+type libraryCounts struct {
+	model   *ngram.Model
+	library installed.Library
+	// lender is the family whose library stands in for this one's, which is not installed.
+	lender string
+	busy   bool
+}
+
+// backgroundModels are the counts for one file. Either model may be nil.
+type backgroundModels struct {
+	project, library *ngram.Model
+	// borrowed is set when library is another language's, which knows only the words of comments and strings.
+	borrowed bool
+}
+
+// NewBackground returns a Background that works until ctx ends.
+func NewBackground(ctx context.Context, options BackgroundOptions) *Background {
+	return &Background{
+		ctx: ctx, options: options, seed: maphash.MakeSeed(),
+		projects: map[string]*projectCounts{}, libraries: map[string]*libraryCounts{},
+	}
+}
+
+// Wait returns when no job is left. No predictor may be in use meanwhile.
+func (b *Background) Wait() { b.jobs.Wait() }
+
+// SetLibraries says whether libraries are read, as they are at first.
+func (b *Background) SetLibraries(read bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.noLibraries = !read; !read {
+		clear(b.libraries)
+	}
+}
+
+// ExclusionsChanged drops the counts of the libraries that may have files in the workspace. They are made again on demand.
+func (b *Background) ExclusionsChanged() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	maps.DeleteFunc(b.libraries, func(_ string, l *libraryCounts) bool {
+		return l.busy || slices.ContainsFunc(slices.Concat(l.library.Standard, l.library.Dependencies), func(folder string) bool {
+			_, inside := b.relative(folder)
+			return inside
+		})
+	})
+}
+
+// models returns the latest counts for a file, and starts to renew those that are out of date.
+// With opened, it also looks for libraries that were installed since the last time.
+func (b *Background) models(ix *index.Index, file text.File, opened bool) backgroundModels {
+	family := syntax.Of(file).Family
+	if b == nil || family == "" {
+		return backgroundModels{}
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	models := backgroundModels{project: b.project(family, ix.Snapshot(), ix.Status().Building, path.Dir(file.Path))}
+	room := b.options.MaxBytes - ix.Status().Bytes
+	library := b.library(family, room, opened)
+	if library.lender != "" {
+		library, models.borrowed = b.library(library.lender, room, false), true
+	}
+	models.library = library.model
+	return models
+}
+
+// project is called with the lock held.
+func (b *Background) project(family string, snapshot *index.Snapshot, building bool, folder string) *ngram.Model {
+	p := b.projects[family]
+	if p == nil {
+		p = &projectCounts{}
+		b.projects[family] = p
+	}
+	if p.seen != snapshot {
+		// A file that left the index may have been excluded, so nothing of it is offered while the rest is counted again.
+		if p.seen = snapshot; slices.ContainsFunc(p.paths, func(path string) bool { _, ok := snapshot.Text(path); return !ok }) {
+			p.model, p.paths, p.digest = nil, nil, 0
+		}
+	}
+	if !p.busy && !building && (p.counted != snapshot || p.partial && p.folder != folder) {
+		p.counted, p.folder, p.busy = snapshot, folder, true
+		digest := p.digest
+		b.jobs.Go(func() { b.countProject(p, family, snapshot, folder, digest) })
+	}
+	return p.model
+}
+
+func (b *Background) countProject(p *projectCounts, family string, snapshot *index.Snapshot, folder string, oldDigest uint64) {
+	b.countingProject.Lock()
+	defer b.countingProject.Unlock()
+	paths, partial := nearestFiles(snapshot, family, folder)
+	texts, digest := make([]string, len(paths)), uint64(1)
+	for i, path := range paths {
+		whole, _ := snapshot.Text(path)
+		texts[i] = whole[:min(len(whole), maxCountedBytes)]
+		digest += maphash.String(b.seed, texts[i])
+	}
+	var counter ngram.Counter
+	for i := 0; digest != oldDigest && i < len(paths) && b.ctx.Err() == nil; i++ {
+		counter.Add(syntax.ByPath(paths[i]), texts[i], 0)
+	}
+	model := counter.Model()
+
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if p.partial, p.busy, p.seen = partial, false, nil; digest != oldDigest {
+		p.model, p.paths, p.digest = model, paths, digest
+	} else if p.digest != digest {
+		p.counted = nil // The counts were dropped meanwhile.
+	}
+}
+
+// nearestFiles returns a family's files that are nearest to a folder, up to projectBytes, and whether that leaves any out.
+func nearestFiles(snapshot *index.Snapshot, family, folder string) (paths []string, partial bool) {
+	sizes := map[string]int{}
+	for path, content := range snapshot.Files() {
+		if syntax.ByPath(path).Family == family {
+			paths, sizes[path] = append(paths, path), min(len(content), maxCountedBytes)
+		}
+	}
+	folder += "/"
+	slices.SortFunc(paths, func(a, b string) int {
+		return cmp.Or(cmp.Compare(text.CommonPrefix(b, folder), text.CommonPrefix(a, folder)), cmp.Compare(a, b))
+	})
+	room := projectBytes
+	for i, path := range paths {
+		if room -= sizes[path]; room < 0 {
+			return paths[:i], true
+		}
+	}
+	return paths, false
+}
+
+// library is called with the lock held. room is the memory that all libraries together may take.
+func (b *Background) library(family string, room int, lookAgain bool) libraryCounts {
+	left := room
+	for other, l := range b.libraries {
+		if other != family && (l.model != nil || l.busy) {
+			left -= libraryRoom
+		}
+	}
+	if b.noLibraries || left < libraryRoom {
+		delete(b.libraries, family)
+		return libraryCounts{}
+	}
+	l := b.libraries[family]
+	if l == nil {
+		l, lookAgain = &libraryCounts{}, true
+		b.libraries[family] = l
+	}
+	if lookAgain && !l.busy {
+		l.busy = true
+		counted := l.library
+		b.jobs.Go(func() { b.countLibrary(l, family, counted, room) })
+	}
+	return *l
+}
+
+func (b *Background) countLibrary(l *libraryCounts, family string, counted installed.Library, room int) {
+	b.countingLibrary.Lock()
+	defer b.countingLibrary.Unlock()
+	library, lender := installed.Find(family, b.options.Root), ""
+	if library.IsEmpty() {
+		lender = b.lender()
+	}
+	publish := func(model *ngram.Model) {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		l.model = model
+	}
+	if !library.Equal(counted) {
+		var counter ngram.Counter
+		size := 0
+		for file := range library.Files(b.excludes) {
+			counter.Add(file.Language, file.Text, file.From)
+			if size += len(file.Text); size >= libraryBytes || b.ctx.Err() != nil {
+				break
+			}
+			if counted.IsEmpty() && size >= firstLibraryBytes && size-len(file.Text) < firstLibraryBytes {
+				publish(counter.Model())
+			}
+		}
+		publish(counter.Model())
+		defer debug.FreeOSMemory()
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if l.library, l.lender, l.busy = library, lender, false; lender != "" {
+		b.library(lender, room, false)
+	}
+}
+
+// lender returns the first family that has a library installed, or nothing.
+func (b *Background) lender() string {
+	for _, family := range installed.Families {
+		if !installed.Find(family, b.options.Root).IsEmpty() {
+			return family
+		}
+	}
+	return ""
+}
+
+// relative returns an absolute path as seen from the workspace, and whether it is inside.
+func (b *Background) relative(path string) (rel string, inside bool) {
+	rel, err := filepath.Rel(b.options.Root, path)
+	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
+}
+
+func (b *Background) excludes(path string) bool {
+	rel, inside := b.relative(path)
+	return inside && b.options.Excludes != nil && b.options.Excludes(rel)
+}
