@@ -15,7 +15,7 @@ import (
 
 const (
 	// listSize is how many tokens each request asks for. A long list costs the server almost nothing.
-	listSize = 400
+	listSize = 256
 	// maxPath bounds a path's bytes.
 	maxPath = 640
 	// keyBytes is how much of the text before a list identifies it, along with its offset.
