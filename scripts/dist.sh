@@ -31,9 +31,10 @@ case $(tar --version) in
 *) owner=(--uid 0 --gid 0 --numeric-owner --no-xattrs) ;;
 esac
 
-# pack_archive FOLDER FILE adds the plugin and the docs to the programs in FOLDER/bin, and packs it.
+# pack_archive FOLDER FILE adds the plugins and the docs to the programs in FOLDER/bin, and packs it.
 pack_archive() {
-  mkdir "$1/doc"
+  mkdir "$1/doc" "$1/shim"
+  cp -R shim/vim "$1/shim"
   cp -R lua docs LICENSE scripts/install.sh "$1"
   [ ! -e README.md ] || cp README.md "$1"
   cp doc/*.txt "$1/doc"

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # usage: [PREFIX=/usr/local] [DESTDIR=] install.sh
-# Installs the built programs and the Neovim plugin. It stands alone, since each archive has a copy.
+# Installs the built programs and the plugins for Neovim and Vim. It stands alone, since each archive has a copy.
 set -euo pipefail
 umask 022
 
@@ -37,7 +37,8 @@ fi
 # Everything is copied first and then renamed into place, which running editors and daemons survive.
 staging=$(mktemp -d "$package/.staging.XXXXXX")
 trap 'rm -rf "$staging" "$root/bin/".snek*.$$' EXIT
-mkdir -p "$staging/new/bin" "$staging/new/doc"
+mkdir -p "$staging/new/bin" "$staging/new/doc" "$staging/new/shim"
+cp -R "$from/shim/vim" "$staging/new/shim"
 cp -R "$from/lua" "$from/docs" "$from/LICENSE" "$staging/new"
 cp "$from/doc/snek.txt" "$staging/new/doc"
 # Neovim could not write the help tags in a system folder.

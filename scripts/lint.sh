@@ -75,8 +75,15 @@ check_mypy() {
   python_tool mypy --no-error-summary --cache-dir "$tools/mypy-cache" --config-file shim/python/pyproject.toml shim/python/snek_term
 }
 
+# No usual linter reads Vim9 script, so Vim's own compiler is its check.
+check_vim_types() {
+  source scripts/vim.sh
+  need_vim || die "Vim 9 is missing. Install it, or micromamba, and run this again."
+  vim -u NONE -i NONE -N --cmd 'set encoding=utf-8' -es -S .ci/types.vim </dev/null 2>&1 | cat
+}
+
 checks=("$@")
-[ $# -gt 0 ] || checks=(gofmt golangci_lint stylua selene lua_types ruff mypy)
+[ $# -gt 0 ] || checks=(gofmt golangci_lint stylua selene lua_types vim_types ruff mypy)
 failed=()
 for check in "${checks[@]}"; do
   echo "lint: $check"

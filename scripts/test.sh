@@ -19,6 +19,9 @@ need_python || lacking "The Python package will not be tested. Install micromamb
 source scripts/servers.sh
 need_servers || lacking "The language servers could not be installed, so their tests will be skipped. Install micromamba to have them fetched."
 
+source scripts/vim.sh
+need_vim || lacking "Vim 9 is missing, so its plugin will not be tested. Install it, or micromamba."
+
 # Helix and Emacs are large, so only CI fetches them. Elsewhere their tests run if they are installed.
 PATH="$PATH:$tools/editors/bin"
 if [ -n "${CI:-}" ] && ! { command -v hx && command -v emacs; } >/dev/null; then

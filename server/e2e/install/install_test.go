@@ -67,6 +67,7 @@ func testInstallAndDist(t *testing.T, source string) {
 		m := unpack(t)
 		m.sh(m.home(), `PREFIX='~/.local' "$1/install.sh" && rm -r "$1"`, name)
 		wantText(t, m.sh(m.Workspace, "~/.local/bin/snek --version"), "1.2.3")
+		m.sh(m.Workspace, `test -f "$(~/.local/bin/snek setup vim | sed -n 's/.*escape("\(.*\)",.*/\1/p')/plugin/snek.vim"`)
 		running := m.neovim(setup)
 		running.wantWorking()
 		if m.unprivileged && running.eval("vim.uv.getuid()") == "0" {
@@ -77,7 +78,7 @@ func testInstallAndDist(t *testing.T, source string) {
 		running.press(":close<CR>")
 
 		// The checkout's own build has another version.
-		for _, folder := range []string{"bin", "doc", "docs", "lua", "scripts"} {
+		for _, folder := range []string{"bin", "doc", "docs", "lua", "scripts", "shim/vim"} {
 			harness.Check(t, os.CopyFS(m.home("newer", folder), os.DirFS(filepath.Join(source, folder))))
 		}
 		m.Write(m.home("newer", "LICENSE"), "")

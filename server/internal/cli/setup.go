@@ -13,7 +13,7 @@ import (
 )
 
 // setupLines holds each editor's lines. SHIM stands for the quoted path of snek-shim, FOLDER for that of
-// its folder, and TARGET for this machine's part in the names of `make dist`'s files.
+// its folder, VIMPLUGIN for that of the Vim plugin, and TARGET for this machine's part in the names of `make dist`'s files.
 //
 //go:embed setup/*.txt
 var setupLines embed.FS
@@ -44,11 +44,22 @@ func (a *app) setupCommand() *cobra.Command {
 			lines := strings.NewReplacer(
 				"SHIM", quoteForEditor(filepath.Join(filepath.Dir(self), "snek-shim")),
 				"FOLDER", quoteForEditor(filepath.Dir(self)),
+				"VIMPLUGIN", quoteForEditor(vimPlugin(self)),
 				"TARGET", runtime.GOOS+"_"+runtime.GOARCH,
 			).Replace(string(template))
 			return a.print(cmd, map[string]string{"editor": editor, "lines": lines}, func(out io.Writer) { fmt.Fprint(out, lines) })
 		},
 	}
+}
+
+// vimPlugin returns the Vim plugin's folder: where install.sh puts it, or else where a checkout and an archive have it.
+func vimPlugin(program string) string {
+	prefix := filepath.Dir(filepath.Dir(program))
+	installed := filepath.Join(prefix, "share/nvim/site/pack/snek/start/snek/shim/vim")
+	if _, err := os.Stat(installed); err == nil {
+		return installed
+	}
+	return filepath.Join(prefix, "shim/vim")
 }
 
 // quoteForEditor uses the two escapes that JSON, TOML, Lisp, Lua and Vim script read alike.
