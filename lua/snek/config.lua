@@ -10,6 +10,7 @@ local M = {}
 ---@field filetypes table<string, boolean> on or off by file type; "*" is the default
 ---@field disabled_scopes string[] treesitter node types, such as "comment", with no automatic suggestions
 ---@field language_servers boolean whether the other language servers are asked
+---@field shell_integration boolean whether a shell in :terminal is made to mark its commands
 ---@field bin_dir? string the folder that holds snek and snek-shim
 local defaults = {
   keys = {
@@ -28,6 +29,7 @@ local defaults = {
   filetypes = { ["*"] = true },
   disabled_scopes = {},
   language_servers = true,
+  shell_integration = true,
 }
 
 local types = {
@@ -37,6 +39,7 @@ local types = {
   filetypes = "table",
   disabled_scopes = "table",
   language_servers = "boolean",
+  shell_integration = "boolean",
   bin_dir = "string",
 }
 

@@ -31,6 +31,15 @@ function M.setup(options)
       return require("snek.command").complete(lead, line)
     end,
   })
+  -- This cannot wait with the rest, since `nvim +terminal` starts its shell first.
+  vim.api.nvim_create_autocmd("BufNew", {
+    group = vim.api.nvim_create_augroup("snek.terminal.integration", {}),
+    callback = function(event)
+      if event.file == "" or vim.startswith(event.file, "term://") then
+        require("snek.terminal.integration").prepare()
+      end
+    end,
+  })
   vim.schedule(function()
     for _, problem in ipairs(problems) do
       require("snek.notice").warn("snek: " .. problem)

@@ -229,8 +229,9 @@ function Recorder:take(mark)
     self.prompt = { row = at.row, text = text, top = math.min(self.screen:top(), at.row) }
     self:begin("command", at, mark.time)
   elseif kind == "C" then
-    -- A command that clears the screen at once has taken its own line with it.
-    local stated = rest:match(";cmdline_url=([^;]+)") or home and rest:match(";history_url=([^;]+)")
+    -- A command that clears the screen at once has taken its own line with it, and a first prompt may have no marks.
+    local is_unread = home or open ~= "command" and open ~= "output"
+    local stated = rest:match(";cmdline_url=([^;]+)") or is_unread and rest:match(";history_url=([^;]+)") or nil
     stated = stated and vim.trim(vim.uri_decode(stated))
     if open == "output" then
       self.open.command = stated or self.open.command

@@ -14,10 +14,11 @@ func TestAfterItsDaemonHasGoneARestingTerminalStartsNone(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := &feed{wake: make(chan struct{}), exited: make(chan struct{})}
 		attempts := make(chan bool, 1000)
-		go f.run(func(mayStart bool) (bool, error) {
+		connect := func(mayStart bool) (bool, error) {
 			attempts <- mayStart
 			return mayStart, endpoint.ErrNotRunning
-		})
+		}
+		go func() { _ = f.run(connect) }()
 		defer close(f.exited)
 		after := func(wait time.Duration) (mayStart []bool) {
 			time.Sleep(wait)

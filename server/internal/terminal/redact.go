@@ -87,7 +87,7 @@ func (p *passage) addQuoted(row int, paths []string) {
 
 // startOfQuote returns the first row of the source that pytest and Jest quote above the line that names its place.
 func (p *passage) startOfQuote(row int) int {
-	if _, rest, _ := strings.Cut(p.lines[row]+" ", ": "); !strings.Contains(strings.TrimSpace(rest), " ") && strings.Contains(p.lines[row], ".py:") {
+	if refs.IsPytestFrame(p.lines[row]) && !strings.Contains(p.lines[row], ": in ") {
 		for at := row - 1; at >= 0; at-- {
 			if strings.HasPrefix(p.lines[at], "_ _ ") || strings.HasPrefix(p.lines[at], "_") && strings.HasSuffix(p.lines[at], "_") {
 				return at + 1
@@ -119,7 +119,7 @@ func (p *passage) endOfQuote(row int) int {
 	depth := indent(p.lines[row])
 	for row++; row < len(p.lines); row++ {
 		line := p.lines[row]
-		if at := indent(line); at < len(line) && at <= depth && !strings.Contains("0123456789|>", line[at:at+1]) && line != "--" {
+		if at := indent(line); at < len(line) && at <= depth && !strings.ContainsAny(line[at:at+1], "0123456789|>") && line != "--" {
 			break
 		}
 	}

@@ -49,7 +49,7 @@ func Find(lines []string, cwd, root string) []Ref {
 	traceback, inWarning := 0, false
 	for row, line := range lines {
 		folders.follow(line)
-		if strings.HasPrefix(line, "Traceback") {
+		if strings.HasPrefix(line, "Traceback") || strings.HasPrefix(line, "__") {
 			traceback = len(found)
 		}
 		// Rust names the place on the line after the message.
@@ -66,7 +66,7 @@ func Find(lines []string, cwd, root string) []Ref {
 				if ref.Path = folders.resolve(names(line[:at[3]], at[2]), row); ref.Path == "" || ref.Line == 0 {
 					continue
 				}
-				if kind == 0 {
+				if kind == 0 || IsPytestFrame(line) {
 					found = slices.Insert(found, traceback, ref)
 				} else {
 					found = append(found, ref)
@@ -78,6 +78,12 @@ func Find(lines []string, cwd, root string) []Ref {
 	rank := map[bool]int{true: 1}
 	slices.SortStableFunc(found, func(a, b Ref) int { return cmp.Compare(rank[a.aside], rank[b.aside]) })
 	return found
+}
+
+// IsPytestFrame reports whether a line names one call of a pytest report: "a.py:3:", "a.py:3: in f" or "a.py:3: KeyError".
+func IsPytestFrame(line string) bool {
+	place, rest, _ := strings.Cut(line+" ", ": ")
+	return strings.Contains(place, ".py:") && !strings.Contains(strings.TrimSpace(strings.TrimPrefix(rest, "in ")), " ")
 }
 
 func isAside(line string) bool {
