@@ -97,6 +97,9 @@ func (ix *Index) Rescan() {
 // Outdated reports whether a Rescan is unfinished, so that the snapshot may hold files that git now ignores.
 func (ix *Index) Outdated() bool { return ix.served.Load() < ix.asked.Load() }
 
+// Pause returns when a short piece of other background work is unlikely to hold a key up.
+func (ix *Index) Pause() { ix.pacer.pause() }
+
 // Typed tells of a key. A long build then keeps to the moments between keys. It does not wait.
 func (ix *Index) Typed() { ix.pacer.typed(time.Now()) }
 

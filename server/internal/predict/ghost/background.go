@@ -1,7 +1,6 @@
 package ghost
 
 import (
-	"cmp"
 	"context"
 	"hash/maphash"
 	"maps"
@@ -19,13 +18,10 @@ import (
 )
 
 const (
-	// projectBytes and libraryBytes are how much text is counted for one family of languages.
-	projectBytes = 2 << 20
+	// libraryBytes is how much installed text is counted for one family of languages.
 	libraryBytes = 4 << 20
 	// A library's first counts are published after firstLibraryBytes, so that a new file does not wait for the rest.
 	firstLibraryBytes = 384 << 10
-	// maxCountedBytes is how much of one of the project's files is counted.
-	maxCountedBytes = 256 << 10
 	// libraryRoom is the memory that is set aside for a library before it is read.
 	libraryRoom = 8 << 20
 )
@@ -55,18 +51,6 @@ type Background struct {
 	noLibraries bool
 	projects    map[string]*projectCounts
 	libraries   map[string]*libraryCounts
-}
-
-type projectCounts struct {
-	model *ngram.Model
-	// paths are the files that model counts, and digest is a hash of their text.
-	paths  []string
-	digest uint64
-	// seen is the last snapshot that paths were checked against. counted and folder are what the last job started from.
-	seen, counted *index.Snapshot
-	folder        string
-	// partial is set when the family has more text than is counted, so that the files near folder were chosen.
-	partial, busy bool
 }
 
 type libraryCounts struct {
@@ -125,92 +109,24 @@ func (b *Background) models(ix *index.Index, file text.File, opened bool) backgr
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	models := backgroundModels{project: b.project(family, ix.Snapshot(), ix.Status().Building, path.Dir(file.Path))}
-	room := b.options.MaxBytes - ix.Status().Bytes
-	library := b.library(family, room, opened)
+	models := backgroundModels{project: b.project(family, ix, path.Dir(file.Path))}
+	library := b.library(family, ix, opened)
 	if library.lender != "" {
-		library, models.borrowed = b.library(library.lender, room, false), true
+		library, models.borrowed = b.library(library.lender, ix, false), true
 	}
 	models.library = library.model
 	return models
 }
 
-// project is called with the lock held.
-func (b *Background) project(family string, snapshot *index.Snapshot, building bool, folder string) *ngram.Model {
-	p := b.projects[family]
-	if p == nil {
-		p = &projectCounts{}
-		b.projects[family] = p
-	}
-	if p.seen != snapshot {
-		// A file that left the index may have been excluded, so nothing of it is offered while the rest is counted again.
-		if p.seen = snapshot; slices.ContainsFunc(p.paths, func(path string) bool { _, ok := snapshot.Text(path); return !ok }) {
-			p.model, p.paths, p.digest = nil, nil, 0
-		}
-	}
-	if !p.busy && !building && (p.counted != snapshot || p.partial && p.folder != folder) {
-		p.counted, p.folder, p.busy = snapshot, folder, true
-		digest := p.digest
-		b.jobs.Go(func() { b.countProject(p, family, snapshot, folder, digest) })
-	}
-	return p.model
-}
-
-func (b *Background) countProject(p *projectCounts, family string, snapshot *index.Snapshot, folder string, oldDigest uint64) {
-	b.countingProject.Lock()
-	defer b.countingProject.Unlock()
-	paths, partial := nearestFiles(snapshot, family, folder)
-	texts, digest := make([]string, len(paths)), uint64(1)
-	for i, path := range paths {
-		whole, _ := snapshot.Text(path)
-		texts[i] = whole[:min(len(whole), maxCountedBytes)]
-		digest += maphash.String(b.seed, texts[i])
-	}
-	var counter ngram.Counter
-	for i := 0; digest != oldDigest && i < len(paths) && b.ctx.Err() == nil; i++ {
-		counter.Add(syntax.ByPath(paths[i]), texts[i], 0)
-	}
-	model := counter.Model()
-
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if p.partial, p.busy, p.seen = partial, false, nil; digest != oldDigest {
-		p.model, p.paths, p.digest = model, paths, digest
-	} else if p.digest != digest {
-		p.counted = nil // The counts were dropped meanwhile.
-	}
-}
-
-// nearestFiles returns a family's files that are nearest to a folder, up to projectBytes, and whether that leaves any out.
-func nearestFiles(snapshot *index.Snapshot, family, folder string) (paths []string, partial bool) {
-	sizes := map[string]int{}
-	for path, content := range snapshot.Files() {
-		if syntax.ByPath(path).Family == family {
-			paths, sizes[path] = append(paths, path), min(len(content), maxCountedBytes)
-		}
-	}
-	folder += "/"
-	slices.SortFunc(paths, func(a, b string) int {
-		return cmp.Or(cmp.Compare(text.CommonPrefix(b, folder), text.CommonPrefix(a, folder)), cmp.Compare(a, b))
-	})
-	room := projectBytes
-	for i, path := range paths {
-		if room -= sizes[path]; room < 0 {
-			return paths[:i], true
-		}
-	}
-	return paths, false
-}
-
-// library is called with the lock held. room is the memory that all libraries together may take.
-func (b *Background) library(family string, room int, lookAgain bool) libraryCounts {
-	left := room
+// library is called with the lock held.
+func (b *Background) library(family string, ix *index.Index, lookAgain bool) libraryCounts {
+	room := b.options.MaxBytes - ix.Status().Bytes
 	for other, l := range b.libraries {
 		if other != family && (l.model != nil || l.busy) {
-			left -= libraryRoom
+			room -= libraryRoom
 		}
 	}
-	if b.noLibraries || left < libraryRoom {
+	if b.noLibraries || room < libraryRoom {
 		delete(b.libraries, family)
 		return libraryCounts{}
 	}
@@ -222,12 +138,12 @@ func (b *Background) library(family string, room int, lookAgain bool) libraryCou
 	if lookAgain && !l.busy {
 		l.busy = true
 		counted := l.library
-		b.jobs.Go(func() { b.countLibrary(l, family, counted, room) })
+		b.jobs.Go(func() { b.countLibrary(l, family, counted, ix) })
 	}
 	return *l
 }
 
-func (b *Background) countLibrary(l *libraryCounts, family string, counted installed.Library, room int) {
+func (b *Background) countLibrary(l *libraryCounts, family string, counted installed.Library, ix *index.Index) {
 	b.countingLibrary.Lock()
 	defer b.countingLibrary.Unlock()
 	library, lender := installed.Find(family, b.options.Root), ""
@@ -240,7 +156,7 @@ func (b *Background) countLibrary(l *libraryCounts, family string, counted insta
 		l.model = model
 	}
 	if !library.Equal(counted) {
-		var counter ngram.Counter
+		counter := ngram.Counter{Pause: ix.Pause}
 		size := 0
 		for file := range library.Files(b.excludes) {
 			counter.Add(file.Language, file.Text, file.From)
@@ -257,7 +173,7 @@ func (b *Background) countLibrary(l *libraryCounts, family string, counted insta
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if l.library, l.lender, l.busy = library, lender, false; lender != "" {
-		b.library(lender, room, false)
+		b.library(lender, ix, false)
 	}
 }
 

@@ -24,6 +24,9 @@ type occurrence struct {
 
 // A Counter collects files for a Model. The zero Counter is ready. It takes about 15 bytes for each byte of text.
 type Counter struct {
+	// Pause, if set, is called between pieces of work, and may delay the next.
+	Pause func()
+
 	numbers map[string]int32
 	tokens  []string
 	files   [][]occurrence
@@ -35,6 +38,7 @@ func (c *Counter) Add(language *syntax.Language, text string, from int) {
 	if len(c.files) == maxFiles {
 		return
 	}
+	c.pause()
 	var context Context
 	c.buffer = c.buffer[:0]
 	for t := range lex.Scan(language, text, 0).Tokens(0) {
@@ -47,6 +51,12 @@ func (c *Counter) Add(language *syntax.Language, text string, from int) {
 		context.Push(language, t)
 	}
 	c.files = append(c.files, slices.Clone(c.buffer))
+}
+
+func (c *Counter) pause() {
+	if c.Pause != nil {
+		c.Pause()
+	}
 }
 
 // number returns -1 for a token that is not counted.
@@ -81,6 +91,7 @@ func (c *Counter) Model() *Model {
 	}
 	entries, spare := make([]entry, 0, size), make([]entry, size)
 	for table := range Tables {
+		c.pause()
 		entries = entries[:0]
 		for number, file := range c.files {
 			for i := range file {
@@ -89,16 +100,17 @@ func (c *Counter) Model() *Model {
 				entries = append(entries, entryOf(file[i].keys[table], int(token))+entry(number))
 			}
 		}
-		radixSort(entries, spare)
+		c.radixSort(entries, spare)
 		m.tables[table] = slices.Clone(prune(count(entries)))
 	}
 	return m
 }
 
 // radixSort orders entries by key and token, and keeps the order of equal ones. It is several times as fast as slices.Sort.
-func radixSort(entries, spare []entry) {
+func (c *Counter) radixSort(entries, spare []entry) {
 	const digitBits = (keyBits + tokenBits) / 4 // an even number of passes ends in entries
 	for shift := countBits; shift < 64; shift += digitBits {
+		c.pause()
 		var starts [1 << digitBits]int32
 		for _, e := range entries {
 			starts[e>>shift%(1<<digitBits)]++

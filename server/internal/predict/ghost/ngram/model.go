@@ -16,8 +16,6 @@ const (
 	countBits = 16
 	tokenBits = 20
 	keyBits   = 28
-	// entryBytes is the size of an entry.
-	entryBytes = 8
 )
 
 func entryOf(key uint32, token int) entry {
@@ -31,15 +29,6 @@ func (e entry) count() int { return int(e & (1<<countBits - 1)) }
 type Model struct {
 	vocabulary []string // sorted
 	tables     [Tables][]entry
-}
-
-// Bytes returns about how much memory the model takes.
-func (m *Model) Bytes() (size int) {
-	const perWord = 32
-	for _, table := range m.tables {
-		size += len(table) * entryBytes
-	}
-	return size + len(m.vocabulary)*perWord
 }
 
 // A Query says what is known of the next token.
