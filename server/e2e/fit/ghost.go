@@ -23,11 +23,11 @@ func init() {
 const (
 	// The policy is fitted to a repository's last policyCommits and to policyOpenings of its files. The networks are fitted to
 	// the networkCommits before those and to other files, at one key in keysPerExample.
-	policyCommits, policyOpenings   = 60, 6
-	networkCommits, networkOpenings = 200, 24
-	keysPerExample                  = 6
-	// maxTypedBytes ends a replay of commits, so that no repository outweighs the others.
-	maxTypedBytes = 50_000
+	policyCommits, policyOpenings   = 80, 4
+	networkCommits, networkOpenings = 200, 32
+	keysPerExample                  = 4
+	// A replay of commits ends after this much typing, so that no repository outweighs the others.
+	policyBytes, networkBytes = 12_000, 50_000
 	// commitsPerIndex is how many commits are typed before the workspace is indexed again, which takes longer than typing one.
 	commitsPerIndex = 4
 	// For the networks, changed lines are typed again in one commit in commitsPerRetyping, which teaches what deleted text is worth.
@@ -112,7 +112,7 @@ func (w writer) recordTokens(r fit.Repository, examples *ghost.TokenExamples) er
 	background := func() *ghost.Background {
 		return [...]*ghost.Background{nil, w.backgrounds[1], w.backgrounds[0]}[min(rng.IntN(12), 2)]
 	}
-	if err := w.writeCommits(r, policyCommits, networkCommits, background, record); err != nil {
+	if err := w.writeCommits(r, policyCommits, networkCommits, networkBytes, background, record); err != nil {
 		return err
 	}
 	files, err := openings(w.ctx, r, filepath.Join(w.scratch, r.Name))
@@ -128,7 +128,7 @@ func (w writer) recordCuts(r fit.Repository) (commits, empty ghost.Replay, err e
 		session = append(session, ghost.NewBlock(typed))
 		return session[len(session)-1].Record
 	}
-	if err := w.writeCommits(r, 0, policyCommits, func() *ghost.Background { return w.backgrounds[0] }, record); err != nil {
+	if err := w.writeCommits(r, 0, policyCommits, policyBytes, func() *ghost.Background { return w.backgrounds[0] }, record); err != nil {
 		return nil, nil, err
 	}
 	commits = ghost.Replay{session}
@@ -141,8 +141,8 @@ func (w writer) recordCuts(r fit.Repository) (commits, empty ghost.Replay, err e
 	return commits, empty, err
 }
 
-// writeCommits plays count commits, the oldest first, that end skip commits before the repository's revision.
-func (w writer) writeCommits(r fit.Repository, skip, count int, background func() *ghost.Background, record recorder) error {
+// writeCommits plays count commits, the oldest first, that end skip commits before the repository's revision, until maxTyped bytes are typed.
+func (w writer) writeCommits(r fit.Repository, skip, count, maxTyped int, background func() *ghost.Background, record recorder) error {
 	commits, err := git.Commits(w.ctx, r.Root, r.Revision, skip+count)
 	if err != nil {
 		return fmt.Errorf("%s: %w", r.Name, err)
@@ -160,7 +160,7 @@ func (w writer) writeCommits(r fit.Repository, skip, count int, background func(
 		if len(files) > 0 {
 			played, typed = played+1, typed+w.write(ix, background(), files, record)
 		}
-		if typed >= maxTypedBytes {
+		if typed >= maxTyped {
 			break
 		}
 	}

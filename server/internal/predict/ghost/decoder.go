@@ -12,7 +12,7 @@ const (
 	// maxWork ends decoding early in repetitive text, where nearly every token matches the cursor's context.
 	maxWork = 24_000
 	// Decoding stops when the probability of the whole text falls below this share of its first token's.
-	minRelativeProbability = 0.25
+	minRelativeProbability = 0.33
 )
 
 // A decoder builds suggestions for one cursor position, token by token.

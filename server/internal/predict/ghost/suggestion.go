@@ -75,7 +75,7 @@ func (p *policy) passes(sug suggestion, level predict.Eagerness, shift float32) 
 }
 
 // A first token below minFirstProbability is extended only when the user asks for a suggestion.
-const minFirstProbability = 0.2
+const minFirstProbability = 0.25
 
 // suggest returns the nth best suggestion, leaving out any that would restore refused,
 // the text that the user has just deleted here.
