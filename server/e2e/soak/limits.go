@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"snek/server/e2e/lspclient"
+	"snek/server/e2e/mockmodel"
 	"snek/server/e2e/sandbox"
 )
 
@@ -28,6 +29,8 @@ type excess struct {
 	open int
 	// refusal is part of the message that the editor must get, if any.
 	refusal string
+	// withholds is set when the file leaves the exclusions unknown, so that no model may be asked.
+	withholds bool
 }
 
 const growing = "untitled:growing"
@@ -47,9 +50,9 @@ var excesses = []excess{
 		return c.DidChange(growing, 2, lspclient.Insertion(lspclient.Position{}, mebibytes(2)))
 	}},
 	{name: "a source file of 4 GiB", file: "huge.py"},
-	{name: "settings of 4 GiB", file: ".snek/config.json", refusal: "config.json"},
+	{name: "settings of 4 GiB", file: ".snek/config.json", refusal: "config.json", withholds: true},
 	{name: "a session file of 4 GiB", file: ".snek/active.json", refusal: "active.json"},
-	{name: "a .snekignore of 4 GiB", file: ".snekignore"},
+	{name: "a .snekignore of 4 GiB", file: ".snekignore", withholds: true},
 }
 
 // runLimits gives each excess to a daemon under a memory cap, which must refuse it and go on serving.
@@ -73,6 +76,9 @@ func (t *trial) exceed(x excess) (mib, ms float64, err error) {
 	if err != nil {
 		return 0, 0, err
 	}
+	model := mockmodel.Start(mockmodel.Always("otal"))
+	defer model.Close()
+	box.UseModel(model)
 	if x.file != "" {
 		if err := errors.Join(box.WriteFile(x.file, ""), os.Truncate(box.Path(x.file), hugeFile)); err != nil {
 			return 0, 0, err
@@ -105,6 +111,12 @@ func (t *trial) exceed(x excess) (mib, ms float64, err error) {
 		return 0, 0, err
 	}
 	ms = millisecondsSince(began)
+	if _, err := client.Inline(document.uri, document.position(document.cursor)); err != nil {
+		return 0, 0, err
+	}
+	if asked := model.Counts().Requests; x.withholds != (asked == 0) {
+		return 0, 0, fmt.Errorf("the model got %d requests", asked)
+	}
 	if after, err := t.awaitIndex(client); err != nil || after.PID != before.PID {
 		return 0, 0, errors.Join(errors.New("the daemon did not survive"), err)
 	}
