@@ -85,11 +85,12 @@ func (r statusReport) write(out io.Writer) {
 	uptime := (time.Duration(r.UptimeMS) * time.Millisecond).Round(time.Second)
 	fmt.Fprintf(table, "daemon\tversion %s, pid %d, up %v\nsocket\t%s\n", r.Version, r.PID, uptime, r.Socket)
 	remark := ""
-	if r.Index.Building {
+	switch {
+	case r.Index.Building:
 		remark = ", still building"
-	} else if r.Index.FileLimit > 0 {
+	case r.Index.FileLimit > 0:
 		remark = fmt.Sprintf(", at the limit of %d files (files that you save get in; name generated folders in .snekignore)", r.Index.FileLimit)
-	} else if r.Index.Truncated {
+	case r.Index.Truncated:
 		remark = ", full (raise daemon.index_mib to hold more)"
 	}
 	fmt.Fprintf(table, "index\t%d files, %.1f MiB%s\n", r.Index.Files, float64(r.Index.Bytes)/(1<<20), remark)

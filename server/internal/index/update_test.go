@@ -34,7 +34,8 @@ func TestWorkFollowsTheChange(t *testing.T) {
 	after := func(err error, path string) {
 		t.Helper()
 		must(t, err)
-		for got := ""; got != path; got = <-changed {
+		for got := ""; got != path; {
+			got = <-changed
 		}
 	}
 	looks.Store(0)
