@@ -86,7 +86,7 @@ end
 
 --- Returns the place that the user has come to, while they are on its line and have not changed its file.
 ---@return snek.Target?
-function M.at_place()
+local function at_place()
   local current = applicable()
   local target = current and unmended(current)
   return target and is_at_cursor(target) and target or nil
@@ -105,7 +105,7 @@ local function show_message(message)
   vim.api.nvim_create_autocmd({ "CursorMoved", "TextChanged", "InsertEnter", "BufLeave" }, {
     buffer = buf,
     callback = function(event)
-      if event.event ~= "CursorMoved" and event.event ~= "TextChanged" or not M.at_place() then
+      if event.event ~= "CursorMoved" and event.event ~= "TextChanged" or not at_place() then
         vim.api.nvim_buf_clear_namespace(buf, message_namespace, 0, -1)
         return true
       end
@@ -128,7 +128,7 @@ local function arrive(current)
   if target.message then
     show_message(target.message)
   end
-  view.trigger("edit")
+  view.trigger("edit", true)
 end
 
 --- Draws the hint, if there is a place on offer.

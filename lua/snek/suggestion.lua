@@ -228,7 +228,7 @@ client.handlers["snek/suggestion"] = function(params, from)
   local file = mirror.by_buffer[vim.api.nvim_get_current_buf()]
   if not params.edits[1] then
     held = held and held.file.client ~= from and held or nil
-    if params.manual and not failure.at_place() and not broken.recall() then
+    if params.manual and not view.asked_quietly and not broken.recall() then
       M.refresh()
       draw.say("snek has no edit to offer here")
       return

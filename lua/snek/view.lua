@@ -100,10 +100,15 @@ function M.report(passive)
   reported = { client = file.client, epoch = file.client.epoch, view = view }
 end
 
+--- Whether the last request was made for the user, and so gets no notice if it finds nothing.
+M.asked_quietly = false
+
 --- Asks for a suggestion now.
 ---@param kind "ghost"|"edit"
+---@param quietly? boolean
 ---@return boolean asked
-function M.trigger(kind)
+function M.trigger(kind, quietly)
+  M.asked_quietly = quietly or false
   M.report()
   local file = current_file()
   if not file or not file:is_open() or file.excluded or mirror.is_too_long(file.buf, vim.fn.line(".") - 1) then

@@ -49,7 +49,9 @@ local function printed(items)
       local is_warning = severities[kind] or text:find("^%s*warning") or text:find("^%s*note")
       -- The default 'errorformat' takes a time of day for a place too.
       found.place = found.place or not is_warning and (name:find("%.%a%w*$") or vim.uv.fs_stat(name)) ~= nil
-      text = ("%s:%d%s: %s%s"):format(name, item.lnum, column, severities[kind] or "", vim.trim(text))
+      -- Indented, an entry's further lines are left out with it if its file is excluded.
+      text = vim.trim(text):gsub("\n", "\n  ")
+      text = ("%s:%d%s: %s%s"):format(name, item.lnum, column, severities[kind] or "", text)
     end
     lines[i] = text
   end

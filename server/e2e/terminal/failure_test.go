@@ -88,6 +88,7 @@ func TestTheIntegrationCanBeTurnedOff(t *testing.T) {
 
 // failingTests has pytest on PATH, and a test that fails at cart.py:5.
 func failingTests(t *testing.T, box *harness.Box) {
+	needPrograms(t, inCheckout(t, ".tools/python/bin/pytest"))
 	box.Env["PATH"] += ":" + inCheckout(t, ".tools/python/bin")
 	box.Env["PYTHONDONTWRITEBYTECODE"] = "1"
 	box.Write("main.py", "import cart\n")
@@ -141,6 +142,15 @@ func TestMakeCountsAsAFailureUntilItPasses(t *testing.T) {
 	editor.WantScreen("return misspelt  " + complaint)
 	harness.Stays(t, editor, "a notice that there is no fix", false, func() bool { return editor.Screen().Contains("no edit") })
 	editor.Want(`require("snek").is_visible()`, "false")
+}
+
+func TestMakeWithPytestLeadsToTheInnermostCall(t *testing.T) {
+	box := bash.install(t)
+	failingTests(t, box)
+	editor := box.Edit(harness.Config{File: "main.py", Width: 100, Before: `vim.o.makeprg = "pytest -q"`})
+	editor.Command("silent make!")
+	editor.WantScreen("→ cart.py:5 · " + nameError)
+	startAgent(t, box).want("last_failure", nil, `"command":"pytest -q"`)
 }
 
 func TestAPluginsListCountsButASearchDoesNot(t *testing.T) {

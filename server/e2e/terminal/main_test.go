@@ -26,6 +26,14 @@ func TestMain(m *testing.M) { harness.Main(m) }
 func newBox(t *testing.T, programs ...string) *harness.Box {
 	t.Helper()
 	t.Parallel()
+	needPrograms(t, programs...)
+	box := harness.New(t)
+	box.Env["TERM"] = "xterm-256color"
+	return box
+}
+
+func needPrograms(t *testing.T, programs ...string) {
+	t.Helper()
 	for _, program := range programs {
 		if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") != "" {
 			t.Fatal(err)
@@ -33,9 +41,6 @@ func newBox(t *testing.T, programs ...string) *harness.Box {
 			t.Skipf("%s is missing; `make test` installs it", program)
 		}
 	}
-	box := harness.New(t)
-	box.Env["TERM"] = "xterm-256color"
-	return box
 }
 
 // A window stands in for the user's terminal.

@@ -135,7 +135,7 @@ func TestASubscriptionOutlivesItsDaemon(t *testing.T) {
 	box := newBox(t)
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
-	conn, _, err := websocket.Dial(ctx, serveWebSocket(t, box), nil) //nolint:bodyclose // The library closes it.
+	conn, _, err := websocket.Dial(ctx, serveWebSocket(t, box), nil)
 	harness.Check(t, err)
 	defer func() { _ = conn.CloseNow() }()
 	harness.Check(t, conn.Write(ctx, websocket.MessageText, []byte(`{"type":"subscribe","events":["snapshot"]}`)))

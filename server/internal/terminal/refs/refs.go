@@ -46,11 +46,11 @@ func Find(lines []string, cwd, root string) []Ref {
 	var found []Ref
 	folders := newFolders(lines, cwd, root)
 	// traceback is the index in found of the current traceback's first frame.
-	traceback, inWarning := 0, false
+	traceback, inWarning, inPytestReport := 0, false, false
 	for row, line := range lines {
 		folders.follow(line)
 		if strings.HasPrefix(line, "Traceback") || strings.HasPrefix(line, "__") {
-			traceback = len(found)
+			traceback, inPytestReport = len(found), line[0] == '_'
 		}
 		// Rust names the place on the line after the message.
 		if !strings.HasPrefix(strings.TrimSpace(line), "--> ") {
@@ -66,7 +66,7 @@ func Find(lines []string, cwd, root string) []Ref {
 				if ref.Path = folders.resolve(names(line[:at[3]], at[2]), row); ref.Path == "" || ref.Line == 0 {
 					continue
 				}
-				if kind == 0 || IsPytestFrame(line) {
+				if kind == 0 || inPytestReport && IsPytestFrame(line) {
 					found = slices.Insert(found, traceback, ref)
 				} else {
 					found = append(found, ref)

@@ -34,6 +34,7 @@ func TestFind(t *testing.T) {
 		{"go panic", "", "        /missing/panic.go:860 +0x13a\n        ROOT/db/store.go:9 +0x1d", "db/store.go:9:0"},
 		{"python", "", "Traceback (most recent call last):\n  File \"ROOT/app.py\", line 3, in <module>\n    f()\n  File \"my lib/util.py\", line 8, in f", "my lib/util.py:8:0 app.py:3:0"},
 		{"pytest", "", "__ a __\napp.py:3:\n_ _ _\napp.py:12: KeyError\n__ b __\napp.py:5: in b\napp.py:9: in f", "app.py:12:0 app.py:3:0 app.py:9:0 app.py:5:0"},
+		{"a Python linter", "", "app.py:3: E501\napp.py:9: E302", "app.py:3:0 app.py:9:0"},
 		{"rust", "db", "warning: unused\n --> src/lib.rs:1:5\nerror[E0308]: mismatched types\n  --> src/main.rs:4:18", "src/main.rs:4:18 src/lib.rs:1:5"},
 		{"rust panic", "", "thread 'main' panicked at src/main.rs:2:5:", "src/main.rs:2:5"},
 		{"tsc", "", "src/a.ts(3,5): error TS2322: no\napp/(shop)/page.tsx:7:1 - error TS1005", "src/a.ts:3:5 app/(shop)/page.tsx:7:1"},
