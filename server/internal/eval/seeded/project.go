@@ -50,6 +50,8 @@ type project struct {
 	random *rand.Rand
 	// sources holds the files of the language, sorted by path.
 	sources []source
+	// allOpen is set if the server is shown every one of them.
+	allOpen bool
 }
 
 type source struct {
@@ -147,6 +149,9 @@ func shuffled[T any](random *rand.Rand, list []T) []T {
 // showOnly has the server see one text, and every other file as it is on disk.
 func (p *project) showOnly(file text.File) {
 	p.server.closeAll()
+	for i := 0; p.allOpen && i < len(p.sources); i++ {
+		p.server.show(p.sources[i].File)
+	}
 	if file.Doc != p.sourceAt(langserver.PathOf(file.URI)).Doc || !p.server.readsDisk() {
 		p.server.show(file)
 	}

@@ -81,6 +81,8 @@ func Renames(ctx context.Context, options Options, modes []Mode) ([]RenameScore,
 		return nil, err
 	}
 	defer p.close()
+	// Its rename would otherwise miss the files that no project file lists, such as tests.
+	p.allOpen = !p.server.readsDisk()
 	scores := make([]RenameScore, len(modes))
 	tried, done := map[name]bool{}, 0
 	play := func(n name, shared bool) {

@@ -113,15 +113,6 @@ func (s *server) show(file text.File) {
 	s.wanted[langserver.PathOf(file.URI)] = file
 }
 
-// open shows a file, unless it is open already.
-func (s *server) open(file text.File) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if _, isOpen := s.wanted[langserver.PathOf(file.URI)]; !isOpen {
-		s.wanted[langserver.PathOf(file.URI)] = file
-	}
-}
-
 // closeAll takes every file back to what it is on disk.
 func (s *server) closeAll() {
 	s.mu.Lock()
@@ -134,11 +125,6 @@ func (s *server) flush(ctx context.Context) {
 	defer s.mu.Unlock()
 	// A failed write shows as the failure of the next request.
 	notify := func(method string, params object) { _ = s.conn.Notify(ctx, "textDocument/"+method, params) }
-	for path, file := range s.sent {
-		if _, isOpen := s.wanted[path]; !isOpen {
-			notify("didClose", object{"textDocument": object{"uri": file.URI}})
-		}
-	}
 	for path, file := range s.wanted {
 		s.version++
 		document := object{"uri": file.URI, "version": s.version}
@@ -147,6 +133,12 @@ func (s *server) flush(ctx context.Context) {
 			notify("didOpen", object{"textDocument": document})
 		} else if sent.Doc != file.Doc {
 			notify("didChange", object{"textDocument": document, "contentChanges": []object{{"text": file.Doc.String()}}})
+		}
+	}
+	// Closing comes last, since a server may unload a project that has no open file.
+	for path, file := range s.sent {
+		if _, isOpen := s.wanted[path]; !isOpen {
+			notify("didClose", object{"textDocument": object{"uri": file.URI}})
 		}
 	}
 	s.sent = maps.Clone(s.wanted)

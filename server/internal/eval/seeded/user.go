@@ -33,17 +33,7 @@ func (p *project) newUser(ctx context.Context, served bool) *user {
 		Informed: func() { u.engine.Handle(engine.Event{Kind: engine.Informed}) },
 	}
 	if served {
-		client := p.server.client()
-		u.server, events.Servers = p.server, client
-		// As VS Code does, the editor opens the file that a question is about.
-		events.Servers.Ask = func(ctx context.Context, q langserver.Question) []langserver.Answer {
-			params, _ := q.Params.(object)
-			document, _ := params["textDocument"].(map[string]string)
-			if s := p.sourceAt(langserver.PathOf(document["uri"])); s != nil && !p.server.readsDisk() {
-				p.server.open(s.File)
-			}
-			return client.Ask(ctx, q)
-		}
+		u.server, events.Servers = p.server, p.server.client()
 	}
 	u.editor = editor.New(u.ctx, p.shared, events)
 	u.engine = engine.New(u.ctx, u.editor, func(engine.Suggestion) {})
