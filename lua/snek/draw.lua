@@ -114,7 +114,7 @@ end
 ---@param s snek.Suggestion
 ---@return string?
 local function remark_on(s)
-  local all = s.remaining and s.remaining > #s.edits and config.keys("accept_all")[1]
+  local all = s.remaining and (s.elsewhere or s.remaining > #s.edits) and config.keys("accept_all")[1]
   return s.remaining and ("%d left%s"):format(s.remaining, all and (", %s all"):format(key_name(all)) or "") or s.note
 end
 

@@ -178,7 +178,7 @@ function M.answer(question)
   local file = vim.iter(vim.tbl_values(mirror.by_buffer)):find(function(open)
     return open.uri == question.uri
   end)
-  if not file or file.excluded or disturbs_menu(question) then
+  if not package.loaded["vim.lsp"] or not file or file.excluded or disturbs_menu(question) then
     return {}
   end
   local request = coroutine.running()

@@ -41,8 +41,9 @@ type definitions struct {
 	selected []Item
 	added    int
 	found    map[identifier][]Item
-	// asked holds the questions to the language servers whose answers are not yet in found. It has nil for those that are.
-	asked map[identifier]*langserver.Future[[]langserver.Location]
+	// asked holds the questions to the language servers, and resolved those whose answers are in found.
+	asked    map[question]*langserver.Future[[]langserver.Location]
+	resolved map[identifier]question
 }
 
 func (d *definitions) Key(q *Query) any {
@@ -62,7 +63,7 @@ func focus(q *Query) string {
 func (d *definitions) Collect(ctx context.Context, q *Query) []Item {
 	if d.search == nil || d.search.overlayKey != d.overlay.key(q) {
 		d.search, d.selected, d.found = d.overlay.newSearch(q), nil, map[identifier][]Item{}
-		d.asked = map[identifier]*langserver.Future[[]langserver.Location]{}
+		d.resolved = map[identifier]question{}
 		start, end := alwaysInPrompt(q)
 		d.visible = q.Anchor.Doc.Slice(start, end)
 		d.promote(identifiers(linesBefore(q.Anchor.Doc, q.Anchor.Cursor, nearbyBytes)), maxNearby)

@@ -11,43 +11,62 @@ import (
 	"snek/server/internal/text"
 )
 
-// serverPatience is how long a prompt waits for a language server's definition. A later one goes into the next prompt.
-const serverPatience = 20 * time.Millisecond
+const (
+	// serverPatience is how long a prompt waits for a language server's definition. A later one goes into the next prompt.
+	serverPatience = 20 * time.Millisecond
+	maxQuestions   = 64
+)
+
+// A question is about the name at an offset of a file.
+type question struct {
+	uri string
+	mention
+}
 
 // resolve asks the language servers about names in the focus, and puts each answer in place of the guess that was made from the name.
 func (d *definitions) resolve(ctx context.Context, q *Query, names []mention) {
 	if d.overlay.Definitions == nil {
 		return
 	}
-	base := q.Cursor - len(linesBefore(q.Doc, q.Cursor, focusBytes))
+	if d.asked == nil || len(d.asked) > maxQuestions {
+		d.asked = map[question]*langserver.Future[[]langserver.Location]{}
+	}
+	var questions []question
 	for _, m := range names {
-		if _, known := d.asked[m.identifier]; !known && !m.typing && !m.isPlainWord() {
-			if answer := d.overlay.Definitions(q.File, base+m.offset); answer != nil {
-				d.asked[m.identifier] = answer
-			}
+		m.offset += q.Cursor - len(linesBefore(q.Doc, q.Cursor, focusBytes))
+		asked := question{q.URI, m}
+		if d.asked[asked] == nil && !m.typing && !m.isPlainWord() {
+			d.asked[asked] = d.overlay.Definitions(q.File, m.offset)
+		}
+		if d.asked[asked] != nil && d.resolved[m.identifier] != asked {
+			questions = append(questions, asked)
 		}
 	}
-	for name, answer := range d.asked {
-		if answer == nil {
-			continue
-		}
-		locations, pending := answer.Get()
+	for _, asked := range questions {
+		locations, pending := d.asked[asked].Get()
 		if pending != nil && pending.WaitBriefly(ctx, serverPatience) {
-			locations, pending = answer.Get()
+			locations, _ = d.asked[asked].Get()
 		}
-		if pending == nil {
-			d.asked[name] = nil
+		if len(locations) > 0 {
+			d.resolved[asked.identifier] = asked
+			d.replace(asked.identifier, d.itemsAt(q, asked.name, locations[0]))
 		}
-		if len(locations) == 0 {
-			continue
-		}
-		guessed := d.found[name]
-		d.found[name] = d.itemsAt(q, name.name, locations[0])
-		d.selected = slices.DeleteFunc(slices.Clone(d.selected), func(item Item) bool {
-			same := func(other Item) bool { return other.Snippet == item.Snippet }
-			return slices.ContainsFunc(guessed, same) && !slices.ContainsFunc(d.found[name], same)
-		})
 	}
+}
+
+// replace takes a name's other definitions out of the prompt.
+func (d *definitions) replace(name identifier, items []Item) {
+	var guessed []Item
+	for other, found := range d.found {
+		if other.name == name.name && other.qualifier == name.qualifier {
+			guessed = append(guessed, found...)
+		}
+	}
+	d.found[name] = items
+	d.selected = slices.DeleteFunc(slices.Clone(d.selected), func(item Item) bool {
+		same := func(other Item) bool { return other.Snippet == item.Snippet }
+		return slices.ContainsFunc(guessed, same) && !slices.ContainsFunc(items, same)
+	})
 }
 
 // itemsAt returns the definition that a server has named, unless the prompt has it anyway. The server gives only the

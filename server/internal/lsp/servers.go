@@ -28,7 +28,7 @@ func (c *client) servers() langserver.Client {
 		if err := c.conn.rpc.Call(ctx, "snek/languageServer", question, &answers); err != nil {
 			answers = nil
 		}
-		c.conn.workspace.Log.Trace().Str("method", question.Method).Dur("ms", time.Since(began)).Int("answers", len(answers)).Msg("language server")
+		c.conn.workspace.Log.Debug().Str("method", question.Method).Dur("ms", time.Since(began)).Int("answers", len(answers)).Msg("language server")
 		return answers
 	}}
 }
@@ -87,6 +87,8 @@ func (c *client) renameAll(params suggestionParams) (any, error) {
 	}
 	if len(files) > 0 {
 		c.delivery.use(pushed).Handle(engine.Event{Kind: engine.Accepted, ID: params.ID, Characters: characters})
+		// The edits may all be in other files, and then no change would end the suggestion.
+		c.delivery.use(pushed).Handle(engine.Event{Kind: engine.Dismissed, ID: params.ID})
 	}
 	return map[string]any{"files": files}, nil
 }

@@ -65,6 +65,8 @@ type result struct {
 	isRespelling bool
 	// outdated is set when the text changed before the servers had answered.
 	outdated bool
+	// unanswered is set when no server could be asked, so that the next text is worth another try.
+	unanswered bool
 }
 
 // New returns a finder that has asked nothing yet.
@@ -179,7 +181,7 @@ func (f *Finder) attempt(req predict.Request, p journal.Problem, manual bool) *a
 	key := attemptKey{p.ProblemID, manual}
 	if a := f.attempts[key]; a != nil {
 		found, pending := a.result.Get()
-		hopeless := !manual && !req.Manual && (a.dismissed || len(found.edits) == 0 && !found.outdated)
+		hopeless := !manual && !req.Manual && (a.dismissed || len(found.edits) == 0 && !found.outdated && !found.unanswered)
 		if pending != nil || a.doc == req.File.Doc && !found.outdated || hopeless {
 			return a
 		}
@@ -201,7 +203,9 @@ func (f *Finder) attempt(req predict.Request, p journal.Problem, manual bool) *a
 func (f *Finder) find(ctx context.Context, file text.File, p journal.Problem, mendsName, manual bool) result {
 	name := file.Doc.Slice(p.Start, p.End)
 	if syntax.Of(file).IsName(name) && syntax.WordEnd(name, 0) == len(name) && syntax.IndexWord(p.Message, name, 0) >= 0 {
-		if found, answered := f.editor.Servers.Definitions(ctx, file.URI, file, p.Start); answered && len(found) == 0 {
+		if found, answered := f.editor.Servers.Definitions(ctx, file.URI, file, p.Start); !answered {
+			return result{unanswered: true}
+		} else if len(found) == 0 {
 			if !mendsName {
 				return result{} // Its declaration has been removed or renamed, on purpose.
 			}

@@ -102,8 +102,9 @@ func (t *Tracker) confirm(ctx context.Context, s symbol, name string) confirmati
 		if !answered || len(found) > 0 {
 			return confirmation{}
 		}
+		// A plural, and another letter case, are one slip away on purpose.
 		_, isNear := typo.Slips(name, s.old)
-		verdict.isTypo = isNear && !strings.HasPrefix(name, s.old) && !strings.HasPrefix(s.old, name)
+		verdict.isTypo = isNear && !strings.EqualFold(strings.TrimSuffix(name, "s"), strings.TrimSuffix(s.old, "s"))
 	}
 	marks := s.listed.marks
 	if syntax.Of(s.edited).Family == "go" && s.listed.declares {

@@ -257,7 +257,7 @@ func (t *Tracker) Overrules(other predict.Prediction) bool {
 		if s.confirmation == nil || s.newName(now) != s.confirmedFor {
 			continue
 		}
-		verdict, _ := s.confirmation.Get()
+		verdict, _ := t.confirmed(s, s.confirmedFor, now)
 		if !verdict.isRename {
 			continue
 		}
