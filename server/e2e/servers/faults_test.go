@@ -18,7 +18,7 @@ func TestAFrozenServerHoldsNothingBackAndGetsFewQuestions(t *testing.T) {
 	e.Press("<Esc>Go")
 	e.Type("var _ = a.b.c.d.e.f.g.h\nfunc title(v Dog) string {\nreturn v.")
 	harness.Eventually(t, "ghost text", func() bool { return strings.HasPrefix(e.Ghost(), "Name") })
-	e.Want(`#vim.tbl_filter(function(r) return not r.method:find("semanticTokens") end, vim.lsp.get_clients()[1].requests)`, "4")
+	e.Want(`#vim.tbl_filter(function(r) return not r.method:find("semanticTokens") end, vim.lsp.get_clients()[1].requests) <= 4`, "true")
 }
 
 func TestWithADeadServerRenamesAreRepeatedAsWithNone(t *testing.T) {

@@ -3,12 +3,38 @@ package editor
 import (
 	"context"
 	"iter"
+	"time"
 
 	"snek/server/internal/engine"
+	"snek/server/internal/langserver"
 	"snek/server/internal/predict"
 	"snek/server/internal/predict/semantic"
 	"snek/server/internal/text"
 )
+
+// maxQuestions may be under way at once. An editor stops asking a server that owes it four answers, and may ask two things itself.
+const maxQuestions = 2
+
+// servers returns a client whose questions wait their turn, and are logged.
+func (e *Editor) servers() langserver.Client {
+	client, slots := e.events.Servers, make(chan struct{}, maxQuestions)
+	if client.Ask == nil {
+		return client
+	}
+	client.Ask = func(ctx context.Context, question langserver.Question) []langserver.Answer {
+		slots <- struct{}{}
+		defer func() { <-slots }()
+		if ctx.Err() != nil {
+			return nil
+		}
+		// A question that is no longer wanted keeps its slot until it is answered, since the server is still busy with it.
+		began, answers := time.Now(), e.events.Servers.Ask(e.ctx, question)
+		log := e.Snapshot().providers.log
+		log.Debug().Str("method", question.Method).Dur("ms", time.Since(began)).Int("answers", len(answers)).Msg("language server")
+		return answers
+	}
+	return client
+}
 
 // Semantic returns the predictor that takes what the editor reports of its language servers.
 func (e *Editor) Semantic() *semantic.Predictor { return e.semantic }

@@ -32,18 +32,21 @@ type Task struct {
 	background *Background
 	began      time.Time
 	done       chan struct{}
+	cancel     context.CancelFunc
 }
 
 // Go starts a task.
 func (b *Background) Go(work func(context.Context)) *Task {
-	task := &Task{b, time.Now(), make(chan struct{})}
+	ctx, cancel := context.WithCancel(b.ctx)
+	task := &Task{b, time.Now(), make(chan struct{}), cancel}
 	b.running.Add(1)
 	go func() {
 		defer b.running.Add(-1)
 		defer b.news()
 		defer close(task.done)
 		defer b.recoverPanic()
-		work(b.ctx)
+		defer cancel()
+		work(ctx)
 	}()
 	return task
 }
@@ -98,6 +101,13 @@ func Fetch[T any](b *Background, fetch func(context.Context) T) *Future[T] {
 		}
 	})
 	return future
+}
+
+// Cancel keeps the task from asking anything more. It does nothing to a nil Future.
+func (f *Future[T]) Cancel() {
+	if f != nil {
+		f.task.cancel()
+	}
 }
 
 // Get returns the value, or else the task that is still fetching it. It never waits.

@@ -24,11 +24,9 @@ func (c *client) servers() langserver.Client {
 		ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 		defer cancel()
 		var answers []langserver.Answer
-		began := time.Now()
 		if err := c.conn.rpc.Call(ctx, "snek/languageServer", question, &answers); err != nil {
-			answers = nil
+			return nil
 		}
-		c.conn.workspace.Log.Debug().Str("method", question.Method).Dur("ms", time.Since(began)).Int("answers", len(answers)).Msg("language server")
 		return answers
 	}}
 }

@@ -2,8 +2,6 @@ package seeded
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -55,33 +53,33 @@ func Fixes(ctx context.Context, options Options) ([]FixScore, error) {
 		return nil, err
 	}
 	defer p.close()
-	scores, done := []FixScore{{Kind: "import"}, {Kind: "name"}, {Kind: "all"}}, 0
-	for kind, seed := range []func(context.Context, name) (fault, bool){p.withoutImport, p.misspelt} {
-		for _, n := range p.names() {
-			if done == p.Count*(kind+1)/2 || p.server.failure(ctx) != nil {
-				break
-			}
+	scores := []FixScore{{Kind: "import"}, {Kind: "name"}, {Kind: "all"}}
+	faults := func(score *FixScore, seed func(context.Context, name) (fault, bool)) draw {
+		return draw{p.names(), func(n name) bool {
 			f, ok := seed(ctx, n)
 			if !ok {
-				continue
+				return false
 			}
 			diagnostics, reported := p.diagnose(ctx, f)
 			if !reported {
-				continue
+				return false
 			}
 			after := p.playFix(ctx, f, diagnostics)
-			if scores[kind].Faults++; after.Doc.String() == f.file.Doc.String() || !f.isMended(after) {
-				offered := text.Edit{End: f.file.Doc.Len(), Text: after.Doc.String()}.Minimal(f.file.Doc)
-				scores[kind].Misses = append(scores[kind].Misses, FixMiss{n.place(), wordAt(f.file.Doc, f.at), linesOf(after.Doc, offered)})
+			offered := text.Edit{End: f.file.Doc.Len(), Text: after.Doc.String()}.Minimal(f.file.Doc)
+			mended := !offered.IsEmpty() && f.isMended(after)
+			if p.server.failure(ctx) != nil {
+				return false
 			}
-			done++
-			p.Progress(done, p.Count)
-		}
+			if score.Faults++; !mended {
+				score.Misses = append(score.Misses, FixMiss{n.place(), wordAt(f.file.Doc, f.at), linesOf(after.Doc, offered)})
+			}
+			return true
+		}}
 	}
-	if err := p.server.failure(ctx); err != nil || done == 0 {
-		return nil, errors.Join(err, fmt.Errorf("%s reported %d of %d faults", p.server.name, done, p.Count))
+	if err := p.alternate(ctx, faults(&scores[0], p.withoutImport), faults(&scores[1], p.misspelt)); err != nil {
+		return nil, err
 	}
-	scores[2].Faults, scores[2].Misses = done, slices.Concat(scores[0].Misses, scores[1].Misses)
+	scores[2].Faults, scores[2].Misses = scores[0].Faults+scores[1].Faults, slices.Concat(scores[0].Misses, scores[1].Misses)
 	for i := range scores {
 		s := &scores[i]
 		wrong := slices.DeleteFunc(slices.Clone(s.Misses), func(miss FixMiss) bool { return miss.Offered == "" })

@@ -141,6 +141,31 @@ func (p *project) names() (names []name) {
 	return shuffled(p.random, names)
 }
 
+// A draw is one kind of change. Play tries it on a name, and reports whether it was scored.
+type draw struct {
+	names []name
+	play  func(name) bool
+}
+
+// alternate scores two kinds of change in turn, and goes on with one when the other runs out. An interrupt ends it with the scores so far.
+func (p *project) alternate(ctx context.Context, first, second draw) error {
+	done := 0
+	for done < p.Count && len(first.names)+len(second.names) > 0 && p.server.failure(ctx) == nil {
+		played := len(first.names) > 0 && first.play(first.names[0])
+		if first.names = first.names[min(1, len(first.names)):]; played {
+			done++
+			p.Progress(done, p.Count)
+		}
+		if played || len(first.names) == 0 {
+			first, second = second, first
+		}
+	}
+	if err := p.server.failure(ctx); err != nil && ctx.Err() == nil || done == 0 {
+		return errors.Join(err, fmt.Errorf("%s could judge %d of %d changes", p.server.name, done, p.Count))
+	}
+	return nil
+}
+
 func shuffled[T any](random *rand.Rand, list []T) []T {
 	random.Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
 	return list

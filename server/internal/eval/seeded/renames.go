@@ -2,7 +2,6 @@ package seeded
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -84,40 +83,37 @@ func Renames(ctx context.Context, options Options, modes []Mode) ([]RenameScore,
 	// Its rename would otherwise miss the files that no project file lists, such as tests.
 	p.allOpen = !p.server.readsDisk()
 	scores := make([]RenameScore, len(modes))
-	tried, done := map[name]bool{}, 0
-	play := func(n name, shared bool) {
+	tried := map[name]bool{}
+	play := func(n name, shared bool) bool {
 		// The server's rename is slow, so it is spared the names that have no mention for a use and for another symbol.
 		if tried[n] || shared && p.mentions(n.word()) < 3 {
-			return
+			return false
 		}
 		c, ok := p.renameCase(ctx, n)
 		if tried[n] = !ok; !ok || shared && !p.isShared(c) {
-			return
+			return false
 		}
-		for i, mode := range modes {
-			scores[i].add(c, shared, p.playRename(ctx, c, mode))
+		var changed []map[changedLine]bool
+		for _, mode := range modes {
+			changed = append(changed, p.playRename(ctx, c, mode))
 		}
-		tried[n], done = true, done+1
-		p.Progress(done, p.Count)
+		for i := 0; i < len(modes) && p.server.failure(ctx) == nil; i++ {
+			scores[i].add(c, shared, changed[i])
+		}
+		tried[n] = true
+		return true
 	}
-	for _, member := range p.members(ctx) {
-		if done < p.Count/2 && p.server.failure(ctx) == nil {
-			play(member, true)
-		}
-	}
-	for _, mention := range p.names() {
-		if done == p.Count || p.server.failure(ctx) != nil {
-			break
-		}
+	playDeclaration := func(mention name) bool {
 		location, _ := p.definition(ctx, mention.File, mention.at)
-		if declaring := p.sourceAt(location.Path); declaring != nil {
-			if at, _ := location.Offsets(declaring.Doc); declaring.WordAt(at) == mention.word() && !declaring.InImport(at) {
-				play(name{declaring, at}, false)
-			}
+		declaring := p.sourceAt(location.Path)
+		if declaring == nil {
+			return false
 		}
+		at, _ := location.Offsets(declaring.Doc)
+		return declaring.WordAt(at) == mention.word() && !declaring.InImport(at) && play(name{declaring, at}, false)
 	}
-	if err := p.server.failure(ctx); err != nil || done == 0 {
-		return nil, errors.Join(err, fmt.Errorf("%s renamed %d of %d names", p.server.name, done, p.Count))
+	if err := p.alternate(ctx, draw{p.members(ctx), func(n name) bool { return play(n, true) }}, draw{p.names(), playDeclaration}); err != nil {
+		return nil, err
 	}
 	for i := range scores {
 		s := &scores[i]

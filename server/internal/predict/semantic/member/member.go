@@ -51,7 +51,12 @@ func New(editor *journal.Editor) *Lists { return &Lists{editor: editor, lists: m
 func (l *Lists) Changed(change text.Change) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	maps.DeleteFunc(l.lists, func(at int, _ list) bool { return at > change.Edit.Start })
+	maps.DeleteFunc(l.lists, func(at int, outdated list) bool {
+		if at > change.Edit.Start {
+			outdated.names.Cancel()
+		}
+		return at > change.Edit.Start
+	})
 	end := change.Edit.Start + len(change.Edit.Text)
 	if before := change.After.Doc.Slice(end-maxNameBytes, end); change.Edit.Text != "" && receiverEnd(before, len(before)) >= 0 {
 		l.ask(change.After, end)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"snek/server/internal/langserver"
 	"snek/server/internal/position"
@@ -61,7 +62,13 @@ func (t *Tracker) Listed(said References) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	now := t.editor.Now()
-	t.symbols = slices.DeleteFunc(t.symbols, func(other *symbol) bool { return other.isAt(now, s) })
+	t.symbols = slices.DeleteFunc(t.symbols, func(other *symbol) bool {
+		replaced := other.isAt(now, s)
+		if replaced {
+			other.confirmation.Cancel()
+		}
+		return replaced
+	})
 	t.add(s)
 	if s.newName(now) != "" {
 		t.editor.Background.Announce()
@@ -123,9 +130,11 @@ func (t *Tracker) definitions(ctx context.Context, s symbol, m journal.Mark) (fo
 		if !followed || !readable {
 			break
 		}
+		began := time.Now()
 		locations, answered := t.editor.Servers.Definitions(ctx, s.edited.URI, file, at.Start)
-		if t.editor.Now().Moment() != now.Moment() {
-			continue // The answer may be about either text.
+		// The answer may be about either text. A server that ran out of time has done part of the work.
+		if t.editor.Now().Moment() != now.Moment() || !answered && time.Since(began) > langserver.Patience {
+			continue
 		}
 		found, all := now.Marks(locations)
 		if !all {
@@ -136,7 +145,7 @@ func (t *Tracker) definitions(ctx context.Context, s symbol, m journal.Mark) (fo
 	return nil, false
 }
 
-// maxRetries bounds how often a question is repeated because the user typed while it was under way.
+// maxRetries bounds how often a question is repeated because the user typed while it was under way, or it timed out.
 const maxRetries = 3
 
 // withoutOtherMethods sorts out Go's references to a method, which include those to the methods that it implements or is

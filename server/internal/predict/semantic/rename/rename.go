@@ -101,6 +101,7 @@ func (s *symbol) newName(now journal.Texts) string {
 // confirmed returns the verdict on a symbol's new name, and asks for it if need be.
 func (t *Tracker) confirmed(s *symbol, name string, now journal.Texts) (confirmation, *langserver.Task) {
 	if s.confirmedFor != name {
+		s.confirmation.Cancel()
 		asked := *s
 		s.confirmedFor, s.places, s.dismissed = name, nil, false
 		s.confirmation = langserver.Fetch(t.editor.Background, func(ctx context.Context) confirmation { return t.confirm(ctx, asked, name) })
@@ -263,7 +264,9 @@ func (t *Tracker) Overrules(other predict.Prediction) bool {
 		}
 		for _, edit := range stage.Refine(other.File.Doc, other.Edits) {
 			old, updated, start := wordsOf(other.File.Doc, edit)
-			if strings.ReplaceAll(folded(old), folded(s.old), folded(s.confirmedFor)) == folded(updated) &&
+			old, updated = folded(old), folded(updated)
+			putsName := strings.Count(updated, folded(s.confirmedFor)) > strings.Count(old, folded(s.confirmedFor))
+			if (strings.ReplaceAll(old, folded(s.old), folded(s.confirmedFor)) == updated || old == folded(s.old) && putsName) &&
 				(verdict.exhaustive || s.decided(now.With(other.File), verdict, other.File, start)) {
 				return true
 			}
