@@ -25,7 +25,7 @@ func need(t *testing.T, name string) string {
 
 func TestHelix(t *testing.T) {
 	t.Parallel()
-	helix, tmux := need(t, "hx"), need(t, "tmux")
+	helix := need(t, "hx")
 	box := harness.New(t)
 	box.Model(harness.Knows("total = pr‸ice(a, b)"))
 	box.Write("main.py", greeter)
@@ -33,50 +33,32 @@ func TestHelix(t *testing.T) {
 	harness.Check(t, os.MkdirAll(settings, 0o700))
 	harness.Check(t, os.WriteFile(filepath.Join(settings, "languages.toml"), []byte(box.Run("setup", "helix")), 0o600))
 	harness.Check(t, os.WriteFile(filepath.Join(settings, "config.toml"), []byte("[editor]\nend-of-line-diagnostics = \"hint\"\n"), 0o600))
-	run := func(args ...string) string {
-		t.Helper()
-		out, err := box.Command(tmux, append([]string{"-u", "-S", filepath.Join(box.Root, "tmux")}, args...)...).CombinedOutput()
-		if err != nil {
-			t.Fatalf("tmux %v: %v: %s", args, err, out)
-		}
-		return string(out)
-	}
-	see := func(text string) {
-		t.Helper()
-		harness.Eventually(t, "Helix shows "+text, func() bool { return strings.Contains(run("capture-pane", "-p"), text) })
-	}
-	run("new-session", "-d", "-x", "120", "-y", "30", helix, "main.py")
-	t.Cleanup(func() {
-		if t.Failed() {
-			t.Log(run("capture-pane", "-p"))
-		}
-		run("kill-session")
-	})
+	term := inTerminal(t, box, helix, "main.py")
 	harness.Eventually(t, "Helix opens the file in snek", func() bool {
 		return strings.Contains(box.Try("status").Stdout, "helix: 1 open")
 	})
 
-	run("send-keys", "10l", "e", "c", "person")
-	see("→ first = person.title()")
-	run("send-keys", "Escape")
-	see("NOR")
-	run("send-keys", "Space", "a")
-	see("snek: line 2")
-	run("send-keys", "Enter")
-	see("→ return person")
+	term.press("10l", "e", "c", "person")
+	term.see("→ first = person.title()")
+	term.press("Escape")
+	term.see("NOR")
+	term.press("Space", "a")
+	term.see("snek: line 2")
+	term.press("Enter")
+	term.see("→ return person")
 
 	box.WantGone(box.Signal(syscall.SIGKILL))
-	run("send-keys", "g", "e", "o", "total = pr")
-	see("total = pr")
+	term.press("g", "e", "o", "total = pr")
+	term.see("total = pr")
 	harness.Eventually(t, "the menu has the suggestion", func() bool {
-		if strings.Contains(run("capture-pane", "-p"), "price(a, b)") {
+		if strings.Contains(term.screen(), "price(a, b)") {
 			return true
 		}
-		run("send-keys", "C-x")
+		term.press("C-x")
 		return false
 	})
-	run("send-keys", "Tab", "Enter")
-	see("total = price(a, b)")
+	term.press("Tab", "Enter")
+	term.see("total = price(a, b)")
 }
 
 func TestEmacsWithEglot(t *testing.T) {
