@@ -1,6 +1,7 @@
 --- Maps the keys only while there is something for them to do. At other times
 --- snek has no mapping, so a key does whatever it did before.
 local config = require("snek.config")
+local macro = require("snek.macro")
 local menu = require("snek.menu")
 local snippet = require("snek.snippet")
 
@@ -139,6 +140,9 @@ end
 ---@param key string
 ---@param mode string
 local function press(action, key, mode)
+  if not action then
+    macro.note(key == "<C-I>" and "\t" or "\r") -- Neovim records it so while it has no mapping.
+  end
   if not action or is_taken(key) or not require("snek")[action]() or vim.keycode(key) == ESCAPE then
     pass_on(key, mode)
   end

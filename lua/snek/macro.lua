@@ -18,8 +18,8 @@ function M.begin()
   end, namespace)
 end
 
---- Notes that the last typed key inserted a suggestion.
----@param keys string the keys that insert the same text
+--- Has the recording hold other keys in place of the last typed one.
+---@param keys string the keys that do the same with no suggestion on screen
 function M.note(keys)
   local key = recording and recording.typed[#recording.typed]
   if recording and key then

@@ -14,11 +14,11 @@ end
 ---@return boolean
 function M.can_jump(direction)
   local loaded = package.loaded
-  local luasnip, snippy, mini = loaded.luasnip, loaded.snippy, rawget(_G, "MiniSnippets")
+  local luasnip, snippy, mini = loaded.luasnip, loaded.snippy, loaded["mini.snippets"]
   return loaded["vim.snippet"] and vim.snippet.active({ direction = direction })
     or type(luasnip) == "table" and luasnip.locally_jumpable(direction)
     or type(snippy) == "table" and snippy.can_jump(direction)
-    or mini and mini.session.get() ~= nil
+    or type(mini) == "table" and mini.session.get() ~= nil
     or vim_says("vsnip#jumpable", direction)
     or vim_says(direction == 1 and "UltiSnips#CanJumpForwards" or "UltiSnips#CanJumpBackwards")
 end
