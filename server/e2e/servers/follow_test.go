@@ -1,6 +1,7 @@
 package servers_test
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -43,6 +44,30 @@ func TestANewFieldIsSetInTheConstructorAndItsCallerIsPointedTo(t *testing.T) {
 	e.wantHint("main.go:4 · not enough arguments in call to NewUser")
 	e.Press("<Tab>")
 	e.Want(`vim.fn.expand("%:t") .. ":" .. vim.fn.line(".")`, "main.go:4")
+}
+
+func TestARemovedFieldLeavesTheLiteralsOfItsTypeOnly(t *testing.T) {
+	const marked = "package main\n\ntype User struct {\n\tName string\n«\tAge  int\n»}\n\ntype Pet struct{ Age int }\n\n" +
+		"var pet = Pet{Age: 1}\n\nvar ada = User{Name: \"ada\"«, Age: 36»}\n\nvar bob = User{\n«\tAge:  7,\n»\tName: \"bob\",\n}\n"
+	e := edit(t, "a.go", files{"a.go": strings.NewReplacer("«", "", "»", "").Replace(marked)})
+	e.goTo("‸Age")
+	e.Press("dd")
+	e.wantDiagnostic("unknown field")
+	e.tabUntil(files{"a.go": regexp.MustCompile(`«[^»]*»`).ReplaceAllString(marked, "")})
+}
+
+func TestANewParameterIsOfferedOnlyAtThatFunctionsCalls(t *testing.T) {
+	contents := files{"a.py": "class Mail:\n    def send(self, text§):\n        print(text)\n\n\nclass Radio:\n    def send(self, text):\n        print(text)\n\n\n" +
+		"def go(rid: str):\n    Mail().send(\"a\"¶)\n    Radio().send(\"b\")\n"}
+	fill := func(parameter, argument string) files {
+		return files{"a.py": strings.ReplaceAll(spelt(contents, parameter)["a.py"], "¶", argument)}
+	}
+	e := edit(t, "a.py", fill("", ""))
+	e.goTo("text‸)")
+	e.Press("i")
+	e.Type(", rid: str")
+	e.Press("<Esc>")
+	e.tabUntil(fill(", rid: str", ", rid"))
 }
 
 func TestACallInAFileThatIsNotCheckedIsPointedTo(t *testing.T) {

@@ -30,6 +30,39 @@ func storeParameter(view journal.Texts, file text.File, was, now definition, cur
 	return text.Edit{}, false
 }
 
+// dropField takes a field that a type has lost out of the literal where a server misses it. If the type has
+// gained another, the field may have been renamed, and nothing is evident.
+func dropField(was, now definition, b breakage) (text.Edit, bool) {
+	field, before, after := b.file.Doc.Slice(b.Start, b.End), was.fields(), now.fields()
+	if !slices.Contains(before, field) || slices.ContainsFunc(after, func(name string) bool { return name == field || !slices.Contains(before, name) }) {
+		return text.Edit{}, false
+	}
+	source := syntax.Around(b.file, b.Start, b.End+syntax.MaxLineBytes)
+	open := source.Opening(b.Start - source.Base)
+	if open < 0 || source.Code[open] != '{' || !strings.HasPrefix(source.Code[b.End-source.Base:], ":") {
+		return text.Edit{}, false
+	}
+	list, closed := source.ListAt(open)
+	at := slices.IndexFunc(list.Items, func(item syntax.Span) bool { return item.Start == b.Start-source.Base })
+	if !closed || at < 0 {
+		return text.Edit{}, false
+	}
+	item := list.Items[at]
+	edit := text.Edit{Start: item.Start, End: item.End}
+	switch {
+	case source.LineStart(item.Start) > open && source.LineEnd(item.End) < list.Close &&
+		strings.Trim(source.Code[source.LineStart(item.Start):item.Start]+source.Code[item.End:source.LineEnd(item.End)], " \t,") == "":
+		edit = text.Edit{Start: source.LineStart(item.Start), End: source.NextLine(item.End)}
+	case at+1 < len(list.Items):
+		edit.End = list.Items[at+1].Start
+	case at > 0:
+		edit.Start = list.Items[at-1].End
+	default:
+		edit.End = list.Close
+	}
+	return edit.Moved(source.Base), true
+}
+
 var literalStart = regexp.MustCompile(`(\p{L}[\p{L}\d_]*)(?:\[[^\]\n]*\])? ?\{`)
 
 // inLiteral adds a parameter to the function's first literal of a type that has a field of that name.

@@ -191,11 +191,17 @@ func (f *Follower) Edit(req predict.Request) predict.Prediction {
 			return offer(c.file, edit.Moved(c.now.Base))
 		}
 		results, changed := resultChangeOf(c.was, c.now)
-		if !changed {
+		if !changed && !c.now.isType {
 			continue
 		}
 		for _, b := range f.broken(req, c) {
 			if isBeingTyped(req, b) {
+				continue
+			}
+			if c.now.isType {
+				if edit, found := dropField(c.was, c.now, b); found {
+					return offer(b.file, edit)
+				}
 				continue
 			}
 			source := syntax.Around(b.file, b.Start, b.End)
