@@ -1,6 +1,7 @@
 package othereditors_test
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -9,7 +10,7 @@ import (
 )
 
 // emacs opens greeter in a terminal Emacs with a package, the lines of `snek setup`, and a model that knows a price.
-func emacs(t *testing.T, setup, folder, feature string) terminal {
+func emacs(t *testing.T, setup, folder string) terminal {
 	t.Helper()
 	program, plugin := need(t, "emacs"), harness.ThirdPartyPlugin(t, folder)
 	t.Parallel()
@@ -17,8 +18,12 @@ func emacs(t *testing.T, setup, folder, feature string) terminal {
 	box.Model(harness.Knows("é😀 = pr‸ice(a, b)"))
 	box.Write("main.py", greeter)
 	init := filepath.Join(box.Root, "init.el")
-	box.Write(init, "(setq native-comp-jit-compilation nil inhibit-startup-screen t)\n(require '"+feature+")\n"+box.Run("setup", setup))
-	term := inTerminal(t, box, program, "-Q", "-nw", "-L", plugin, "-L", filepath.Join(plugin, "clients"), "-l", init, "main.py")
+	// As after package.el's installation, only the package's autoloads are known at first.
+	box.Write(init, fmt.Sprintf(`(setq native-comp-jit-compilation nil inhibit-startup-screen t)
+(loaddefs-generate %q %[2]q)
+(load %[2]q)
+`, plugin, filepath.Join(box.Root, "autoloads.el"))+box.Run("setup", setup))
+	term := inTerminal(t, box, program, "-Q", "-nw", "-L", box.Root, "-L", plugin, "-L", filepath.Join(plugin, "clients"), "-l", init, "main.py")
 	term.see("def greet")
 	return term
 }
@@ -30,7 +35,7 @@ func (term terminal) wantSaved(want string) {
 }
 
 func TestEmacsWithCopilotEl(t *testing.T) {
-	term := emacs(t, "emacs-copilot", "copilot.el", "copilot-nes")
+	term := emacs(t, "emacs-copilot", "copilot.el")
 	harness.Eventually(t, "Emacs opens the file in snek", func() bool { return strings.Contains(term.box.Try("status").Stdout, "1 open") })
 	term.press("M->", "é😀 = pr")
 	term.see("= price(a, b)")
@@ -44,7 +49,7 @@ func TestEmacsWithCopilotEl(t *testing.T) {
 }
 
 func TestEmacsWithLSPMode(t *testing.T) {
-	term := emacs(t, "emacs-lsp-mode", "lsp-mode", "lsp-mode")
+	term := emacs(t, "emacs-lsp-mode", "lsp-mode")
 	term.press("M-x", "lsp", "Enter")
 	term.see("Select action")
 	term.press(".")

@@ -54,7 +54,7 @@ func openMenu(t *testing.T, client *harness.Client, doc *harness.Document) (got 
 	return got
 }
 
-func TestOnlyACopilotClientGetsARangeOnAPlainInsertion(t *testing.T) {
+func TestOnlyClientsThatNeedItGetARangeOnAPlainInsertion(t *testing.T) {
 	t.Parallel()
 	box := harness.New(t)
 	box.Model(harness.Knows(sum))
@@ -62,12 +62,12 @@ func TestOnlyACopilotClientGetsARangeOnAPlainInsertion(t *testing.T) {
 	for name, c := range map[string]struct {
 		options object
 		want    *lspclient.Range
-	}{"Emacs": {copilot, span(0, 11, 11)}, "Neovim": {copilot, nil}, "other": {nil, nil}} {
+	}{"": {copilot, span(0, 11, 11)}, "emacs": {nil, span(0, 11, 11)}, "Neovim": {copilot, nil}, "other": {nil, nil}} {
 		client := box.Dial()
 		harness.Check(t, client.Call("initialize", object{"clientInfo": object{"name": name}, "initializationOptions": c.options}, nil))
 		items := client.Open("main.py", "😀 total = ").Items()
 		if len(items) != 1 || !reflect.DeepEqual(items[0].Range, c.want) {
-			t.Errorf("%s got %+v", name, items)
+			t.Errorf("%q got %+v", name, items)
 		}
 	}
 }

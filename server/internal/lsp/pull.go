@@ -59,9 +59,12 @@ type inlineItem struct {
 	Range *position.Range `json:"range,omitempty"`
 }
 
-// needsRange reports whether a client was written for GitHub's Copilot server, whose every item has a range.
-// Such clients name themselves in their options. So does Neovim's usual set-up for that server, but it needs none.
+// needsRange reports whether a client fails on an item with no range: lsp-mode, and those written for GitHub's Copilot
+// server, which name themselves in their options. So does Neovim's usual set-up for that server, but it needs none.
 func needsRange(params initializeParams) bool {
+	if params.ClientInfo.Name == "emacs" {
+		return true
+	}
 	var options struct {
 		Plugin json.RawMessage `json:"editorPluginInfo"`
 	}
