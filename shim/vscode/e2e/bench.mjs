@@ -22,7 +22,7 @@ const constantExtension = {
     name: "constant",
     publisher: "bench",
     version: "1.0.0",
-    engines: { vscode: "^1.93.0" },
+    engines: { vscode: "^1.99.0" },
     main: "main.js",
     activationEvents: ["*"],
     contributes: { languages: ["snek", "constant"].map((id) => ({ id, extensions: [`.${id}`] })) },

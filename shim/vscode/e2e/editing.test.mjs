@@ -2,14 +2,16 @@
 import assert from "node:assert/strict";
 import { after, afterEach, before, describe, test } from "node:test";
 import { Editor, eventually } from "./editor.mjs";
-import { cart, checkout, repeated, report, typescriptProject } from "./project.mjs";
+import { awaitTypeScript, cart, checkout, repeated, report, typescriptProject } from "./project.mjs";
 
 const editor = new Editor();
 const { server } = editor;
 const opening = `${repeated}def fourth(order):\n    `;
-const scale =
-  "def scale(factor, values):\n    first = values[0] * factor\n    last = values[-1] * factor\n    return first, last\n";
-const tall = `def scale(factor):\n${"    pass\n".repeat(80)}    return factor\n`;
+
+/** The daemon remembers a dismissed rename, so each test renames a parameter of its own. */
+function scale(parameter, first = parameter, last = first) {
+  return `def scale(${parameter}, values):\n    first = values[0] * ${first}\n    last = values[-1] * ${last}\n    return first, last\n`;
+}
 
 before(() =>
   editor.start({
@@ -17,10 +19,11 @@ before(() =>
     files: {
       ...typescriptProject,
       "work/orders.py": opening,
-      "work/scale.py": scale,
-      "work/tall.py": tall,
-      "work/windows.py": scale.replaceAll("\n", "\r\n"),
-      "work/import.ts": "export const nothingDue = ",
+      "work/scale.py": scale("factor"),
+      "work/tall.py": `def scale(amount):\n${"    pass\n".repeat(80)}    return amount\n`,
+      "work/windows.py": scale("weight").replaceAll("\n", "\r\n"),
+      "work/indent.py": scale("stride"),
+      "work/snippet.py": scale("offset"),
       "work/.env": "DATABASE_HOST=internal\nDATABASE_HOST=internal\n",
       "work/store.py": "def save(order):\n    row = encode(order)\n    raise ValueError(row)\n",
       "work/check.sh": "sleep 0.5; echo 'store.py:3:5: ValueError'; exit 1\n",
@@ -44,11 +47,11 @@ async function typeUntilGhostText() {
   return (await editor.screen()).ghost;
 }
 
-/** Types over the name at a place. */
+/** Replaces the name at a place in one change, so that no hint on screen is for a half-typed name. */
 async function rename(file, place, name) {
   await editor.open(file, place);
   await editor.press("Mod+d");
-  await editor.type(name);
+  await editor.page.keyboard.insertText(name);
   await editor.shows({ text: new RegExp(name) });
 }
 
@@ -111,69 +114,60 @@ describe("ghost text", () => {
 
 describe("next edits", () => {
   test("each is previewed, and is one undo step", async () => {
-    await rename("work/scale.py", "1:12", "ratio");
+    await editor.open("work/scale.py", "1:12");
+    await editor.press("Mod+d");
+    await editor.type("ratio");
     await editor.shows({ preview: /^ratio \| Tab/ });
     await editor.press("Tab");
-    await editor.shows({ text: scale.replace("factor", "ratio").replace("factor", "ratio"), preview: /^ratio/ });
+    await editor.shows({ text: scale("ratio", "ratio", "factor"), preview: /^ratio/ });
     await editor.press("Tab");
-    await editor.shows({ text: scale.replaceAll("factor", "ratio") });
+    await editor.shows({ text: scale("ratio") });
     await editor.press("Mod+z");
-    await editor.shows({ text: scale.replace("factor", "ratio").replace("factor", "ratio") });
+    await editor.shows({ text: scale("ratio", "ratio", "factor"), preview: "" });
   });
 
   test("one that is out of sight takes a jump first", async () => {
-    await rename("work/tall.py", "1:12", "ratio");
+    await rename("work/tall.py", "1:12", "volume");
     await editor.shows({ preview: /^Tab → line 82/ });
     await editor.press("Tab");
-    await editor.shows({ cursor: /^Ln 82,/, text: /return factor/, preview: /^ratio/ });
+    await editor.shows({ cursor: /^Ln 82,/, text: /return amount/, preview: /^volume/ });
     await editor.press("Tab");
-    await editor.shows({ text: /return ratio/ });
+    await editor.shows({ text: /return volume/ });
   });
 
-  test("CRLF stays", async () => {
-    await rename("work/windows.py", "1:12", "ratio");
-    await editor.shows({ preview: /^ratio/ });
-    await editor.press("Tab");
-    await editor.shows({ text: /\[0\] \* ratio/, preview: /^ratio/ });
-    await editor.press("Tab");
-    await editor.shows({ text: /\[-1\] \* ratio/ });
+  test("two quick Tabs take two steps, and CRLF stays", async () => {
+    await rename("work/windows.py", "1:12", "mass");
+    await editor.shows({ preview: /^mass/ });
+    await editor.press("Tab", "Tab");
+    await editor.shows({ text: scale("mass") });
     await editor.press("Mod+s");
-    await eventually(
-      () => server.read("work/windows.py"),
-      scale.replaceAll("factor", "ratio").replaceAll("\n", "\r\n"),
-    );
+    await eventually(() => server.read("work/windows.py"), scale("mass").replaceAll("\n", "\r\n"));
   });
 
   test("Tab indents at the start of a line", async () => {
-    await rename("work/scale.py", "1:12", "ratio");
-    await editor.shows({ preview: /^ratio \| Tab/ });
+    await rename("work/indent.py", "1:12", "pace");
+    await editor.shows({ preview: /^pace \| Tab/ });
     await editor.press("ArrowDown", "Home");
-    await editor.shows({ preview: /^ratio \| Ctrl/ });
+    await editor.shows({ preview: /^pace \| Ctrl/ });
     await editor.press("Tab");
-    await editor.shows({ text: /\n {8}first = values\[0\] \* factor/ });
+    await editor.shows({ text: /\n {8}first = values\[0\] \* stride/ });
   });
 
   test("Tab stays with the suggest widget and with a snippet", async () => {
-    await rename("work/scale.py", "1:12", "pai");
+    await rename("work/snippet.py", "1:12", "pai");
     await editor.shows({ preview: /^pai \| Tab/ });
     await editor.press("Control+Space");
     await editor.shows({ menu: "pair" });
     await editor.press("Tab");
     await editor.shows({ text: /^def scale\(left, right, values/ });
     await editor.press("Tab");
-    await editor.shows({ cursor: /\(5 selected\)/, text: scale.replace("factor", "left, right") });
+    await editor.shows({ cursor: /\(5 selected\)/, text: scale("left, right", "offset") });
   });
 });
 
 describe("with the TypeScript server", () => {
-  /** The server has loaded the project once it can follow an import. */
-  async function awaitServer() {
-    await editor.open("work/import.ts");
-    await editor.shows({ problems: /^1\s+0/ });
-  }
-
   test("a rename goes through two files, and leaves a namesake alone", async () => {
-    await awaitServer();
+    await awaitTypeScript(editor);
     await rename("work/cart.ts", "7:19", "subtotal");
     await editor.shows({ preview: /^subtotal \| Tab.* 3 left/ });
     await editor.press("Tab");
@@ -188,9 +182,14 @@ describe("with the TypeScript server", () => {
     await editor.page.getByText("snek: no edit to suggest").waitFor();
   });
 
-  test("one key applies the rest of a rename", async () => {
-    await awaitServer();
-    await rename("work/cart.ts", "7:19", "sumOf");
+  test("a rename may start at a use, and one key applies the rest", async () => {
+    await awaitTypeScript(editor);
+    await editor.open("work/cart.ts", "12:39");
+    // The server answers in order, so once the hover shows, the selected name's references have been listed.
+    await editor.press("Mod+d", "Mod+k", "Mod+i");
+    await editor.page.locator(".monaco-hover", { hasText: "function totalOf" }).waitFor();
+    await editor.page.keyboard.insertText("sumOf");
+    await editor.press("End");
     await editor.shows({ preview: /3 left/ });
     await editor.press("Mod+k", "a");
     await editor.shows({ file: "cart.ts", text: cart.replaceAll("totalOf", "sumOf") });
@@ -202,12 +201,13 @@ describe("with the TypeScript server", () => {
   });
 
   test("Tab adds a missing import, and the cursor stays", async () => {
-    await awaitServer();
+    await awaitTypeScript(editor);
+    await editor.open("work/import.ts");
     await editor.page.keyboard.insertText("amountDue([], 0)");
     await editor.type(";");
     await editor.shows({ preview: /import.*checkout/ });
     await editor.press("Tab");
-    await editor.shows({ text: /^import \{ amountDue \} from "\.\/checkout";\n+export const/, cursor: /Col 44$/ });
+    await editor.shows({ text: /^import \{ amountDue \} from "\.\/checkout";\n+export const currency/, cursor: /Col 44$/ });
   });
 });
 

@@ -7,6 +7,9 @@ import { Server } from "./server.mjs";
 /** How long anything may take. It only bounds a failure, so it allows for a very busy machine. */
 const PATIENCE_MS = Number(process.env.SNEK_PATIENCE_MS ?? 90_000);
 
+/** The same for the start of the editor or of a language server. */
+export const START_MS = 300_000;
+
 /** Repeats `read` until its result equals `want`, or matches it if that is a pattern. */
 export async function eventually(read, want) {
   for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(100)) {
@@ -71,10 +74,10 @@ export class Editor {
       "--disable-component-update",
       "--disable-sync",
     ];
-    const launched = chromium.launch({ executablePath: process.env.CHROMIUM, args, timeout: 2 * PATIENCE_MS });
+    const launched = chromium.launch({ executablePath: process.env.CHROMIUM, args, timeout: START_MS });
     await Promise.all([launched.then((browser) => (this.browser = browser)), this.server.start(options)]);
     this.page = await this.browser.newPage({ viewport });
-    this.page.setDefaultTimeout(2 * PATIENCE_MS);
+    this.page.setDefaultTimeout(START_MS);
     this.page.on("request", (request) => {
       const { protocol, host } = new URL(request.url());
       if (protocol.startsWith("http") && host !== this.server.host) {
@@ -84,6 +87,7 @@ export class Editor {
     const kind = workspace.endsWith(".code-workspace") ? "workspace" : "folder";
     await this.page.goto(`http://${this.server.host}/?${kind}=${encodeURIComponent(this.server.path(workspace))}`);
     await this.page.locator("[id='snek.snek.status']").waitFor();
+    this.page.setDefaultTimeout(PATIENCE_MS);
   }
 
   async stop() {
@@ -125,7 +129,8 @@ export class Editor {
 
   async command(title) {
     await this.press("F1");
-    await this.choose(`>${title}`, new RegExp(`^${title}(,|$)`));
+    await this.page.locator(".quick-input-box input").fill(`>${title}`);
+    await this.page.locator(".quick-input-list").getByText(title, { exact: true }).first().click();
   }
 
   /** Opens a file, with the cursor at `place` (LINE:COLUMN) or else at its end. */
@@ -145,6 +150,13 @@ export class Editor {
 
   /** Drops the active file's changes, and closes it. */
   async discard() {
+    const tabs = this.page.locator(".tabs-container .tab");
+    const count = await tabs.count();
     await this.command("View: Revert and Close Editor");
+    // The next editor takes the focus, also from a command that has been started meanwhile.
+    await eventually(() => tabs.count(), count - 1);
+    if (count > 1) {
+      await this.page.locator(".editor-group-container.active .monaco-editor.focused").waitFor();
+    }
   }
 }

@@ -1,4 +1,4 @@
-// A model server on loopback, which gives one answer and keeps what it was sent.
+// A model server on loopback, which answers by the text before the cursor and keeps what it was sent.
 import { once } from "node:events";
 import http from "node:http";
 import { text } from "node:stream/consumers";
@@ -11,7 +11,9 @@ export async function startModel(answer) {
       return response.writeHead(404).end();
     }
     prompts.push(body);
-    const chunk = { choices: [{ index: 0, text: answer(JSON.parse(body).prompt), finish_reason: "stop" }] };
+    const chunk = {
+      choices: [{ index: 0, text: answer(JSON.parse(body).prompt.split("<|fim_suffix|>")[0]), finish_reason: "stop" }],
+    };
     response.writeHead(200, { "content-type": "text/event-stream" });
     response.end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`);
   });

@@ -1,4 +1,5 @@
 // The sample project that the tests and the picture share.
+import { START_MS } from "./editor.mjs";
 
 export const cart = `export interface Item {
   name: string;
@@ -36,7 +37,16 @@ export const typescriptProject = {
   "work/cart.ts": cart,
   "work/checkout.ts": checkout,
   "work/report.ts": report,
+  "work/import.ts": 'export const currency = "EUR";\n\nexport const nothingDue = ',
+  "work/mistyped.ts": 'import { describe } from "./cart";\n\nexport const count: number = describe([]);\n',
 };
+
+/** Waits for a type error that the server can find only once it has loaded the project. */
+export async function awaitTypeScript(editor) {
+  await editor.open("work/mistyped.ts");
+  await editor.page.locator(".editor-instance .squiggly-error").waitFor({ timeout: START_MS });
+  await editor.discard();
+}
 
 /** After these lines, "total = " leads the built-in predictor to the rest of the line. */
 export const repeated = ["first", "second", "third"]

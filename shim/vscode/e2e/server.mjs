@@ -67,15 +67,12 @@ export class Server {
     return fs.readFileSync(this.path(name), "utf8");
   }
 
-  configure(settings) {
-    this.write({ "data/User/settings.json": { ...baseSettings, ...settings } });
-  }
-
-  async start({ settings = {}, asksForTrust = false }) {
+  async start({ settings = {}, env = {}, asksForTrust = false }) {
+    Object.assign(this.#env, env);
     for (const folder of ["home", "run"]) {
       fs.mkdirSync(this.path(folder), { recursive: true, mode: 0o700 });
     }
-    this.configure(settings);
+    this.write({ "data/User/settings.json": { ...baseSettings, ...settings } });
     await run(this.#program, [...this.#folders, "--install-extension", required("SNEK_VSIX")], { env: this.#env });
     const flags = ["--auth=none", "--bind-addr=127.0.0.1:0", "--disable-telemetry", "--disable-update-check"];
     flags.push("--disable-proxy", ...(asksForTrust ? [] : ["--disable-workspace-trust"]));

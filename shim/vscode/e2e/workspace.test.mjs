@@ -8,7 +8,8 @@ import { repeated } from "./project.mjs";
 
 const editor = new Editor();
 const { server } = editor;
-const model = await startModel((prompt) => (prompt.includes("answer = ") ? "ask_the_model()" : ""));
+const answers = { "answer = ": "ask_the_model()", "total = ": "sum(price", "table = ": '{\n    "cost": "${1:x}",' };
+const model = await startModel((before) => Object.entries(answers).find(([cue]) => before.endsWith(cue))?.[1] ?? "");
 
 before(async () => {
   const program = `#!/bin/sh\ntouch ${server.path("ran")}\n`;
@@ -17,6 +18,8 @@ before(async () => {
   const programFolder = server.path("cloned/bin");
   await editor.start({
     asksForTrust: true,
+    // The mock stands in for the model hub too, as one that has no models.
+    env: { HF_ENDPOINT: model.url },
     workspace: "both.code-workspace",
     files: {
       "both.code-workspace": {
@@ -31,6 +34,8 @@ before(async () => {
       },
       "cloned/orders.py": repeated,
       "cloned/answer.py": "import os\n",
+      "home/.config/snek/config.json": { model: { server_command: server.path("absent") } },
+      "cloned/brackets.py": "import os\n",
       "cloned/customers.py": "answer = CANARY\n",
       "mine é+/notes (1).txt": "wash the green apples\n".repeat(3),
     },
@@ -78,4 +83,25 @@ test("once trusted, they choose that folder's model, which sees no excluded file
 
   await editor.open("mine é+/notes (1).txt");
   await editor.shows({ status: "snek builtin" });
+});
+
+test("brackets that ghost text opens are closed as if typed, and its text is no snippet", async () => {
+  await editor.open("cloned/brackets.py");
+  await editor.type("total = ");
+  await editor.shows({ ghost: "sum(price" });
+  await editor.press("Tab");
+  await editor.shows({ text: "import os\ntotal = sum(price)", cursor: "Ln 2, Col 18" });
+  await editor.type(")\ntable = ");
+  await editor.shows({ ghost: /cost/ });
+  await editor.press("Tab");
+  await editor.shows({ text: 'import os\ntotal = sum(price)\ntable = {\n    "cost": "${1:x}",\n}' });
+  await editor.press("Mod+z");
+  await editor.shows({ text: "import os\ntotal = sum(price)\ntable = " });
+});
+
+test("choosing a model shows the lines of progress, and the failure", async () => {
+  await editor.command("snek: Choose a Model");
+  await editor.choose("Best", /^Best for this machine/);
+  await editor.page.locator(".panel .view-line", { hasText: /cannot\sbe\stimed/ }).waitFor();
+  await editor.shows({ notices: /404|not found|no such/i });
 });

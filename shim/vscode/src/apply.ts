@@ -46,6 +46,28 @@ export async function applyFiles(connection: Connection, files: FileEdits[]): Pr
   return skipped;
 }
 
+/**
+ * Puts `closers` behind the cursor once `ghost` has been accepted, if the editor pairs brackets. VS Code lets the user
+ * type over a closer only if one snippet inserted it with its opener, so the ghost text's last line is inserted again.
+ */
+export async function closeBrackets(ghost: string, closers: string): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  if (!editor || vscode.workspace.getConfiguration("editor", editor.document).get("autoClosingBrackets") === "never") {
+    return;
+  }
+  const lastLine = ghost.slice(ghost.lastIndexOf("\n") + 1);
+  const cursor = editor.selection.active;
+  const accepted = new vscode.Range(
+    cursor.with({ character: Math.max(cursor.character - lastLine.length, 0) }),
+    cursor,
+  );
+  // If the user has already typed on, the closers' place is unknown.
+  if (editor.selections.length === 1 && editor.document.getText(accepted) === lastLine) {
+    const snippet = new vscode.SnippetString().appendText(lastLine).appendTabstop(0).appendText(closers);
+    await editor.insertSnippet(snippet, accepted, { undoStopBefore: false, undoStopAfter: true, keepWhitespace: true });
+  }
+}
+
 export function moveCursor(editor: vscode.TextEditor, position: vscode.Position): void {
   editor.selection = new vscode.Selection(position, position);
 }

@@ -8,7 +8,7 @@ import { UriTranslator } from "./root";
 import { daemonOptions } from "./settings";
 
 /** Bounds the wait in `settle`, so that a hung daemon cannot hold a key up. */
-const SETTLE_MS = 200;
+const SETTLE_MS = 1000;
 
 export interface Listener {
   notified(method: string, params: unknown): void;
@@ -53,7 +53,7 @@ export class Connection {
     // The daemon reads in order, so nothing has to wait for this answer.
     this.request("initialize", {
       clientInfo: { name: vscode.env.appName, version: vscode.version },
-      capabilities: { experimental: { snekPush: true, snekLanguageServers: true } },
+      capabilities: { experimental: { snekPush: true, snekInferAccepts: true, snekLanguageServers: true } },
       initializationOptions: daemonOptions(vscode.Uri.file(root)),
     }).catch(() => undefined);
     this.notify("initialized", {});

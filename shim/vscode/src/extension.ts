@@ -5,8 +5,10 @@ import { reportDiagnostics } from "./diagnostics";
 import { GhostText } from "./ghostText";
 import { Keys } from "./keys";
 import { askProviders } from "./languageServers";
+import { registerModelCommand } from "./modelCommand";
 import { NextEdits } from "./nextEdits";
 import { Places } from "./places";
+import { reportReferences } from "./references";
 import { Reporter } from "./reporter";
 import { registerReports } from "./reports";
 import { registerSessionCommands } from "./sessionCommands";
@@ -39,10 +41,12 @@ export function activate(context: vscode.ExtensionContext): void {
     new GhostText(reporter, suggestions),
     new Keys(reporter, suggestions, places, nextEdits),
     reportDiagnostics(connections, reporter),
+    reportReferences(connections),
     recordTerminals(connections),
     showStatus(connections),
     registerReports(connections, reporter),
     registerSessionCommands(connections),
+    registerModelCommand(connections),
     vscode.commands.registerCommand("snek.showCommands", () =>
       vscode.commands.executeCommand("workbench.action.quickOpen", ">snek: "),
     ),

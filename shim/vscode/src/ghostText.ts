@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
+import { closeBrackets } from "./apply";
 import { ContextKey } from "./contextKey";
-import { nonBlankCount, toPosition, withLineFeeds } from "./protocol";
+import { toPosition } from "./protocol";
 import type { Reporter } from "./reporter";
 import type { Offer, Suggestions } from "./suggestions";
 
@@ -34,7 +35,7 @@ export class GhostText implements vscode.InlineCompletionItemProvider, vscode.Di
     this.subscriptions = vscode.Disposable.from(
       vscode.languages.registerInlineCompletionItemProvider([{ scheme: "file" }, { scheme: "untitled" }], this),
       suggestions.onDidChange(() => this.update(false)),
-      reporter.onWillRecord((event) => this.noticeAccept(event)),
+      vscode.commands.registerCommand("snek.closeBrackets", closeBrackets),
     );
   }
 
@@ -66,7 +67,8 @@ export class GhostText implements vscode.InlineCompletionItemProvider, vscode.Di
       return [];
     }
     this.suggestions.acknowledge(offer);
-    return [new vscode.InlineCompletionItem(insertText, range)];
+    const afterAccept = { title: "", command: "snek.closeBrackets", arguments: [text, offer.closers] };
+    return [new vscode.InlineCompletionItem(insertText, range, offer.closers ? afterAccept : undefined)];
   }
 
   private offerAt(document: vscode.TextDocument, position: vscode.Position): Offer | undefined {
@@ -122,23 +124,6 @@ export class GhostText implements vscode.InlineCompletionItemProvider, vscode.Di
       ]);
     } finally {
       this.ownTriggers--;
-    }
-  }
-
-  /**
-   * VS Code's stable API tells of no partial accept, and of a whole one only after its change.
-   * So an accept is a change that inserts more of the ghost text than one key would.
-   */
-  private noticeAccept({ document, contentChanges: [change, other], reason }: vscode.TextDocumentChangeEvent): void {
-    const offer = this.suggestions.at("ghost", document, document.version - 1);
-    if (!offer || !change || other || reason !== undefined) {
-      return;
-    }
-    // The change may also replace what was typed of the suggestion.
-    const inserted = withLineFeeds(change.text.slice(change.rangeLength));
-    const { range, text } = offer.edits[0];
-    if (change.range.end.isEqual(toPosition(range.start)) && text.startsWith(inserted) && nonBlankCount(inserted) > 1) {
-      this.suggestions.announceAccept(offer, inserted);
     }
   }
 

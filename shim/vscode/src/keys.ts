@@ -7,9 +7,13 @@ import { Preview } from "./preview";
 import type { Reporter } from "./reporter";
 import type { Suggestions } from "./suggestions";
 
+/** The most characters of a compiler's or a test's message that a hint shows. */
+const MAX_NOTE = 80;
+
 function describe(step: Step): string {
   if (step.action === "visit") {
-    return `→ ${step.place.path}:${step.place.position.line + 1} ${step.place.note}`;
+    const { path, position, note } = step.place;
+    return `→ ${path}:${position.line + 1} ${note.length > MAX_NOTE ? `${note.slice(0, MAX_NOTE)}…` : note}`;
   }
   const { from, path, edits, remaining, note } = step.offer;
   const line = edits[0].range.start.line + 1;
@@ -24,6 +28,8 @@ export class Keys implements vscode.Disposable {
   private readonly takesTab = new ContextKey("snek.takesTab");
   /** A key waits for the one before it, so that quick Tabs each take one step. */
   private lastKey: Promise<unknown> = Promise.resolve();
+  private pendingKeys = 0;
+  private drawing?: NodeJS.Immediate;
   private readonly subscriptions: vscode.Disposable;
 
   constructor(
@@ -67,11 +73,16 @@ export class Keys implements vscode.Disposable {
 
   private bind(command: string, act: (editor: vscode.TextEditor, step?: Step) => unknown): vscode.Disposable {
     return vscode.commands.registerCommand(command, () => {
-      const done = this.lastKey.then(async () => {
-        const editor = vscode.window.activeTextEditor;
-        await (editor && act(editor, this.nextEdits.current(editor)));
-        this.refresh();
-      });
+      this.pendingKeys++;
+      const done = this.lastKey
+        .then(() => {
+          const editor = vscode.window.activeTextEditor;
+          return editor && act(editor, this.nextEdits.current(editor));
+        })
+        .finally(() => {
+          this.pendingKeys--;
+          this.refresh();
+        });
       this.lastKey = done.catch(() => undefined);
       return done;
     });
@@ -82,24 +93,34 @@ export class Keys implements vscode.Disposable {
     const step = editor && this.nextEdits.current(editor);
     const takesTab = step !== undefined && editor !== undefined && this.nextEdits.takesTab(editor, step);
     this.hasOffer.set(step !== undefined);
-    this.takesTab.set(takesTab);
+    // Between two steps of a walk nothing is on offer, and a quick Tab must wait for the next step and not indent.
+    if (takesTab || this.pendingKeys === 0) {
+      this.takesTab.set(takesTab);
+    }
+    clearImmediate(this.drawing);
     if (!editor || !step) {
       this.preview.clear();
       return;
     }
-    const hint = `${takesTab ? "Tab" : "Ctrl/⌘+K Tab"} ${describe(step)}`.trim();
+    // Decorations would overtake the context keys, and the hint would name a key that is not yet bound.
+    this.drawing = setImmediate(() => this.draw(editor, step, takesTab ? "Tab" : "Ctrl/⌘+K Tab"));
+    if (step.action !== "visit") {
+      this.suggestions.acknowledge(step.offer);
+    }
+  }
+
+  private draw(editor: vscode.TextEditor, step: Step, key: string): void {
+    const hint = `${key} ${describe(step)}`.trim();
     if (step.action === "apply") {
       const { edits, stay } = step.offer;
       this.preview.show(editor, edits, hint, stay ? editor.selection.active.line : edits[0].range.start.line);
     } else {
       this.preview.show(editor, [], hint, editor.selection.active.line);
     }
-    if (step.action !== "visit") {
-      this.suggestions.acknowledge(step.offer);
-    }
   }
 
   dispose(): void {
+    clearImmediate(this.drawing);
     this.subscriptions.dispose();
   }
 }

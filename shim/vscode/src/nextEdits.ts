@@ -34,7 +34,7 @@ export class NextEdits {
     private readonly suggestions: Suggestions,
     private readonly places: Places,
   ) {
-    reporter.onWillRecord(() => places.withdraw());
+    reporter.onDidEdit(() => places.withdraw());
     places.onDidChange(({ isNewFailure }) => {
       if (isNewFailure && reporter.msSinceChange > TYPING_MS) {
         this.noteStep();

@@ -12,3 +12,7 @@ export function inform(message: string): void {
 export function warn(message: string): void {
   void vscode.window.showWarningMessage(plain(message));
 }
+
+export function warnOf(error: unknown): void {
+  warn(error instanceof Error ? error.message : String(error));
+}

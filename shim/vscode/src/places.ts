@@ -59,7 +59,7 @@ export class Places {
     }
     const position = new vscode.Position(Math.max(target.line - 1, 0), Math.max(target.column - 1, 0));
     const uri = failure.connection.uris.fromDaemon(target.uri);
-    return { uri, path: target.path, position, note: "failed", isFailure: true };
+    return { uri, path: target.path, position, note: target.message ?? "failed", isFailure: true };
   }
 
   visit(place: Place): void {

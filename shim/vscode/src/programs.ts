@@ -40,3 +40,12 @@ export function run(root: string, args: string[], { input, signal, onProgress }:
     child.stderr?.on("data", (text: string) => onProgress?.(text));
   });
 }
+
+/** Returns what a snek command prints with --json, or throws its error. */
+export async function query<Result>(root: string, args: string[]): Promise<Result> {
+  const { stdout, stderr, failed } = await run(root, [...args, "--json"]);
+  if (failed) {
+    throw new Error(stderr);
+  }
+  return JSON.parse(stdout) as Result;
+}

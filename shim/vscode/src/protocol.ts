@@ -42,6 +42,7 @@ export interface Suggestion extends FileEdits {
   kind?: "ghost" | "edit";
   from?: string;
   manual?: boolean;
+  closers?: string;
   remaining?: number;
   stay?: boolean;
   note?: string;
@@ -59,7 +60,7 @@ export interface Jump {
 export interface Failure {
   id: number;
   /** Lines and columns count from 1. A column of 0 is unknown. */
-  targets: { uri: string; path: string; line: number; column: number }[];
+  targets: { uri: string; path: string; line: number; column: number; message?: string }[];
 }
 
 export interface Status {

@@ -20,9 +20,9 @@ export class Reporter implements vscode.Disposable {
   private timer?: NodeJS.Timeout;
   private isHeld = false;
   private readonly subscriptions: vscode.Disposable;
-  private readonly willRecord = new vscode.EventEmitter<vscode.TextDocumentChangeEvent>();
-  /** Fires before a change is queued for the daemon, so that a listener's message goes ahead of it. */
-  readonly onWillRecord = this.willRecord.event;
+  private readonly edited = new vscode.EventEmitter<void>();
+  /** Fires when a document that a daemon follows changes. */
+  readonly onDidEdit = this.edited.event;
 
   constructor(private readonly connections: Connections) {
     this.subscriptions = vscode.Disposable.from(
@@ -49,7 +49,7 @@ export class Reporter implements vscode.Disposable {
     if (!connection) {
       return;
     }
-    this.willRecord.fire(event);
+    this.edited.fire();
     connection.record(event);
     if (event.document === vscode.window.activeTextEditor?.document) {
       this.lastChange = event.reason === undefined ? "edit" : "undo";

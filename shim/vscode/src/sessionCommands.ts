@@ -1,8 +1,8 @@
-/** The commands that change what a model is told, and which model it is. Each runs the snek command. */
+/** The commands that change what a model is told. Each runs the snek command. */
 import * as vscode from "vscode";
 import type { Connections } from "./connections";
-import { inform, warn } from "./notices";
-import { type Output, run } from "./programs";
+import { inform, warn, warnOf } from "./notices";
+import { type Output, query, run } from "./programs";
 
 interface Session {
   id: string;
@@ -10,13 +10,6 @@ interface Session {
   active: boolean;
   messages: number;
   pins: number;
-}
-
-interface Model {
-  name: string;
-  about?: string;
-  installed: boolean;
-  in_use: boolean;
 }
 
 /** The workspace in which a command runs. */
@@ -32,14 +25,6 @@ function tell({ stdout, stderr, failed }: Output, remark = ""): void {
   } else {
     inform([stdout.trim().replace(/\.$/, ""), remark, stderr.trim()].filter(Boolean).join(". "));
   }
-}
-
-async function query<Result>(root: string, args: string[]): Promise<Result> {
-  const { stdout, stderr, failed } = await run(root, [...args, "--json"]);
-  if (failed) {
-    throw new Error(stderr);
-  }
-  return JSON.parse(stdout) as Result;
 }
 
 /** Names the selected lines, or else the whole file, for the command line, which reads the disk. */
@@ -91,60 +76,14 @@ async function switchSession({ root }: Target): Promise<void> {
   }
 }
 
-async function chooseModel({ root }: Target): Promise<void> {
-  const { models } = await query<{ models: Model[] }>(root, ["model", "list"]);
-  const items = models.map(({ name, about, installed, in_use }) => ({
-    label: name,
-    args: [name],
-    description: in_use ? "in use" : installed ? "installed" : "to be downloaded",
-    detail: about,
-  }));
-  const choices = [
-    {
-      label: "Best for this machine",
-      args: [],
-      detail: "Times this machine, and downloads the largest model that keeps up",
-    },
-    ...items,
-    { label: "builtin", args: ["builtin"], detail: "No model" },
-  ];
-  const choice = await vscode.window.showQuickPick(choices, { title: "snek model" });
-  if (!choice) {
-    return;
-  }
-  const options = {
-    location: vscode.ProgressLocation.Notification,
-    title: "snek: installing the model",
-    cancellable: true,
-  };
-  await vscode.window.withProgress(options, async (progress, token) => {
-    const abort = new AbortController();
-    token.onCancellationRequested(() => abort.abort());
-    const onProgress = (text: string): void =>
-      progress.report({
-        message: text
-          .trim()
-          .split(/[\r\n]/)
-          .at(-1),
-      });
-    const output = await run(root, ["model", "use", "--", ...choice.args], { signal: abort.signal, onProgress });
-    if (!abort.signal.aborted) {
-      // Progress comes first on standard error, then any warning or error.
-      tell({ ...output, stderr: /^snek: .*/ms.exec(output.stderr)?.[0] ?? (output.failed ? output.stderr : "") });
-    }
-  });
-}
-
 export function registerSessionCommands(connections: Connections): vscode.Disposable {
   function target(): Target {
     const root = connections.rootOf(vscode.window.activeTextEditor?.document);
     return { root, remark: connections.running(root)?.status?.pins_note ?? "" };
   }
 
-  const commands = Object.entries({ pin, unpin, addRule, switchSession, chooseModel }).map(([name, command]) =>
-    vscode.commands.registerCommand(`snek.${name}`, () =>
-      command(target()).catch((error: unknown) => warn(error instanceof Error ? error.message : String(error))),
-    ),
+  const commands = Object.entries({ pin, unpin, addRule, switchSession }).map(([name, command]) =>
+    vscode.commands.registerCommand(`snek.${name}`, () => command(target()).catch(warnOf)),
   );
   return vscode.Disposable.from(...commands);
 }
