@@ -60,8 +60,7 @@ func TestEmacsWithLSPMode(t *testing.T) {
 	term.wantSaved(greeter + "é😀 = price(a, b)\n")
 
 	term.press("M-<", "M-f", "M-f", "C-f", "M-d", "person")
-	term.see("person")
-	harness.Eventually(t, "a next edit", func() bool { return strings.Contains(term.box.Run("status", "--json"), `"has-completion"`) })
+	term.see("!     first = name") // Flymake's mark for the hint
 	term.press("M-x", "lsp-execute-code-action", "Enter")
 	term.see("first = person")
 }

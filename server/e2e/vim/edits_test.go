@@ -100,6 +100,16 @@ func TestKeysThatTakeNoEditAreVims(t *testing.T) {
 	e.wantText(orders)
 }
 
+func TestAPreviewDoesNotShiftWhereAVerticalMoveLands(t *testing.T) {
+	e := rewriting(t, config{text: orders, vimrc: manual}, "for order", "for each_order")
+	e.press("4G20|<F5>")
+	for _, c := range []struct{ keys, place string }{{"k", "3:20"}, {"j", "4:20"}, {"k", "3:20"}, {"h", "3:19"}, {"<Down>", "4:19"}, {"3k", "1:18"}} {
+		e.wantScreen("each_order")
+		e.press(c.keys)
+		e.want(`line(".") .. ":" .. col(".")`, c.place)
+	}
+}
+
 func TestTabWalksARenameNearFarAndIntoAnotherFile(t *testing.T) {
 	greeting := "def greet(person):\n    print(person)\n" + strings.Repeat("    pass\n", 60) + "    return len(person)\n"
 	box := newBox(t)

@@ -128,6 +128,15 @@ func TestAStaleSuggestionIsNeverAccepted(t *testing.T) {
 	}
 }
 
+func TestAMacroHoldsOnlyWhatWasTyped(t *testing.T) {
+	e := completing(t, config{file: "notes.txt", text: "\n\n"}, sum)
+	e.press("qqAtotal = ")
+	e.wantText("total = ‸\n\n")
+	e.settle()
+	e.press("<Tab><Esc>qj@q")
+	e.wantText("total = \t\ntotal = \t")
+}
+
 func TestALateAnswerDrawsNothing(t *testing.T) {
 	for name, c := range map[string]struct{ keys, arrived string }{
 		"after Ctrl-C":    {"<C-C>", `mode() == "n"`},

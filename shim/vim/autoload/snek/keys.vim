@@ -2,6 +2,8 @@ vim9script
 # Maps the keys only while there is something for them to do. At other times a key does whatever it did before.
 import autoload 'snek.vim'
 import autoload 'snek/config.vim'
+import autoload 'snek/draw.vim'
+import autoload 'snek/suggestion.vim'
 
 const ACTIONS: dict<func(): bool> = {
   accept: (): bool => snek.Accept(),
@@ -19,6 +21,9 @@ const BY_KIND = {
   ghost: ['accept', 'accept_word', 'accept_line', 'dismiss', 'next', 'previous'],
   edit: ['accept', 'accept_word', 'accept_line', 'dismiss'],
 }
+
+# Vim counts the columns of a preview's inline text, so it is taken away while one of these moves the cursor.
+const VERTICAL_KEYS = {n: ['j', 'k', '<Up>', '<Down>'], i: ['<Up>', '<Down>']}
 
 # The buffer, mode and kind that the keys are mapped for.
 var claim: list<any>
@@ -62,6 +67,8 @@ export def Press(key: string, action: string)
     return
   endif
   Release()
+  draw.Clear()
+  timer_start(0, (_) => suggestion.Refresh())
   feedkeys(Code(key), IsOurs(maparg(key, mode(), false, true)) ? 'in' : 'im')
   if mode() == 'n'
     feedkeys((v:register == '"' ? '' : '"' .. v:register) .. (v:count > 0 ? v:count : ''), 'in')
@@ -91,6 +98,9 @@ export def Claim(kind: string)
     for key in config.Keys(action)->copy()->filter((_, name) => mode() != 'i' || name !=? '<Esc>')
       Note(key, action)
     endfor
+  endfor
+  for key in kind == 'edit' ? VERTICAL_KEYS[mode()] : []
+    Note(key, '')
   endfor
   # A mapping of Tab also catches Ctrl-I, unless that has one of its own, made earlier.
   if indexof(mapped, (_, entry) => entry.key ==? '<Tab>') >= 0 && maparg('<C-I>', mode(), false, true)->get('lhs', '') != '<C-I>'

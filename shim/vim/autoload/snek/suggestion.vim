@@ -43,6 +43,7 @@ enddef
 # Draws the suggestion where it applies, and hides it where it does not.
 export def Refresh()
   draw.Clear()
+  winsaveview()  # This settles the column that a vertical move aims for, while nothing drawn can shift it.
   const drawing = Applies(held) ? draw.Show(held) : {}
   if !empty(held)
     held.drawing = drawing
