@@ -72,6 +72,7 @@ func measureTerminal(l *lab) ([]row, error) {
 		subscribed bool
 	}{
 		{"plain", plainLine, 1, false},
+		{"plain, with 20 subscribers", plainLine, 1, true},
 		{"plain, as 10 commands, with 20 subscribers", plainLine, 10, true},
 		{"coloured", colouredLine, 1, false},
 	} {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
@@ -8,10 +9,11 @@ import (
 	"io"
 	"net"
 	"sync"
+	"time"
 
-	"github.com/sourcegraph/jsonrpc2"
 	"github.com/spf13/cobra"
 
+	"snek/server/frame"
 	"snek/server/internal/terminal"
 	"snek/server/internal/terminal/record"
 )
@@ -54,7 +56,7 @@ func (a *app) termWatchCommand() *cobra.Command {
 		case <-ctx.Done():
 		}
 		if ctx.Err() == nil {
-			return errors.New("the daemon stopped")
+			return errDaemonStopped
 		}
 		return nil
 	}
@@ -77,22 +79,58 @@ func (a *app) connectOrStart(ctx context.Context) (net.Conn, error) {
 }
 
 // subscribe returns once the daemon has taken the subscription. It closes conn when ctx ends, and ended when conn has closed.
+// It reads the frames itself: jsonrpc2 would parse each snapshot of a megabyte or two several times over.
 func subscribe[Snapshot any](
 	ctx context.Context, conn net.Conn, request terminal.Request, push func(terminalID string, snapshot Snapshot),
 ) (ended <-chan struct{}, err error) {
-	c := newClient(ctx, conn, func(req *jsonrpc2.Request) {
-		var update struct {
-			Terminal string
-			Snapshot Snapshot
+	closed, answer := make(chan struct{}), make(chan error, 1)
+	go func() {
+		defer close(closed)
+		defer conn.Close()
+		defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
+		readUpdates(bufio.NewReader(conn), answer, push)
+	}()
+	body, _ := json.Marshal(map[string]any{"jsonrpc": "2.0", "id": 1, "method": terminal.SubscribeMethod, "params": request})
+	if _, err = conn.Write(frame.Encode(body)); err == nil {
+		select {
+		case err = <-answer:
+		case <-time.After(answerTimeout):
+			err = fmt.Errorf("the daemon did not answer within %v; is it suspended?", answerTimeout)
 		}
-		if req.Method == terminal.UpdateMethod && json.Unmarshal(*req.Params, &update) == nil {
-			push(update.Terminal, update.Snapshot)
-		}
-	})
-	if err := c.ask(ctx, terminal.SubscribeMethod, request, nil); err != nil {
-		c.close()
+	}
+	if err != nil {
+		_ = conn.Close()
 		return nil, err
 	}
-	context.AfterFunc(ctx, c.close)
-	return c.DisconnectNotify(), nil
+	return closed, nil
+}
+
+var errDaemonStopped = errors.New("the daemon stopped")
+
+// readUpdates sends one result to answer, and pushes updates until the stream ends.
+func readUpdates[Snapshot any](in io.Reader, answer chan<- error, push func(string, Snapshot)) {
+	var once sync.Once
+	reply := func(err error) { once.Do(func() { answer <- err }) }
+	defer reply(errDaemonStopped)
+	for {
+		var message struct {
+			Method string
+			Error  *struct{ Message string }
+			Params struct {
+				Terminal string
+				Snapshot Snapshot
+			}
+		}
+		f, err := frame.Read(in)
+		switch {
+		case err != nil || json.Unmarshal(f.Body, &message) != nil:
+			return
+		case message.Method == terminal.UpdateMethod:
+			push(message.Params.Terminal, message.Params.Snapshot)
+		case message.Error != nil:
+			reply(errors.New(message.Error.Message))
+		case message.Method == "":
+			reply(nil)
+		}
+	}
 }
