@@ -10,13 +10,13 @@ import (
 	"time"
 
 	"snek/server/internal/model/modelstore"
+	"snek/server/internal/watch"
 )
 
 const (
 	// IdleTime is how long a server outlives its last request.
 	IdleTime = 15 * time.Minute
 
-	leaseCheck  = 500 * time.Millisecond
 	gracePeriod = 3 * time.Second
 	// A server that ends sooner than steadyTime has failed, and each such failure doubles the pause.
 	steadyTime = 30 * time.Second
@@ -79,11 +79,20 @@ func (s Server) Supervise(ctx context.Context, program string, idle time.Duratio
 
 func (s Server) watchLease(ctx context.Context, idle time.Duration, stop func()) {
 	defer stop()
-	for ctx.Err() == nil {
-		if lease, err := os.Stat(s.lease()); err != nil || time.Since(lease.ModTime()) > idle {
+	watcher := watch.New(0)
+	defer watcher.Close()
+	watcher.SetFiles([]string{s.lease()})
+	for {
+		lease, err := os.Stat(s.lease())
+		if err != nil || time.Since(lease.ModTime()) > idle {
 			return
 		}
-		time.Sleep(leaseCheck)
+		select {
+		case <-ctx.Done():
+			return
+		case <-watcher.Batches():
+		case <-time.After(idle - time.Since(lease.ModTime())):
+		}
 	}
 }
 
