@@ -22,6 +22,7 @@ end
 function subcommands.status()
   local here = status.get()
   local lines = { "this buffer: " .. (here.reason and "off, " .. here.reason or "on") }
+  vim.list_extend(lines, { here.withheld and "no model gets it: " .. here.withheld })
   vim.list_extend(lines, { not here.connected and here.error or nil })
   vim.list_extend(lines, notice.recent)
   program.run({ "status" }, function(output)

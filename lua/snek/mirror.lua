@@ -18,6 +18,7 @@ local OPAQUE = "\127"
 ---@field client snek.Client
 ---@field version integer the version last sent
 ---@field excluded? string why the daemon gives this file no suggestions
+---@field withheld? string why it goes to no model, and gets only built-in suggestions
 ---@field changed boolean whether the buffer is ahead of that version
 ---@field private changes? table[] unsent changes; nil when the whole text must go
 ---@field private size integer the bytes in changes
@@ -206,6 +207,7 @@ client.handlers["snek/fileStatus"] = function(params)
   for _, mirror in pairs(M.by_buffer) do
     if mirror.uri == params.uri then
       mirror.excluded = params.excluded ~= "" and params.excluded or nil
+      mirror.withheld = params.withheld
     end
   end
 end

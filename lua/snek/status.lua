@@ -8,6 +8,7 @@ local M = {}
 ---@class snek.Status
 ---@field enabled boolean whether this buffer gets suggestions
 ---@field reason? string why it does not
+---@field withheld? string why it goes to no model, though it gets built-in suggestions
 ---@field connected boolean
 ---@field workspace? string
 ---@field provider? string
@@ -32,6 +33,7 @@ function M.get()
   return vim.tbl_extend("keep", {
     enabled = not reason,
     reason = reason,
+    withheld = file and file.withheld,
     connected = connection.connected or false,
     workspace = connection.root,
     error = connection.problem,

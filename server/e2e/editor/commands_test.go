@@ -80,6 +80,16 @@ func TestPinAndRuleWarnWhenNoModelWillReadThem(t *testing.T) {
 	}
 }
 
+func TestSnekStatusSaysWhenNoModelGetsTheBuffer(t *testing.T) {
+	t.Parallel()
+	box := harness.New(t)
+	box.Model(harness.Knows(sum))
+	editor := box.Edit(harness.Config{File: filepath.Join(box.Env["TMPDIR"], "decrypted.txt")})
+	editor.Want(`require("snek").status().withheld ~= nil`, "true")
+	editor.Press(":Snek status<CR>")
+	editor.WantScreen("no model gets it: ")
+}
+
 func TestSnekLogOpensTheDaemonsLog(t *testing.T) {
 	t.Parallel()
 	box := harness.New(t)
