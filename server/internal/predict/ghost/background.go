@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// libraryBytes is how much installed text is counted for one family of languages.
+	// libraryBytes is how much installed text is counted for one family of languages, if there is room to count it.
 	libraryBytes = 4 << 20
 	// A library's first counts are published after firstLibraryBytes, so that a new file does not wait for the rest.
 	firstLibraryBytes = 384 << 10
@@ -138,12 +138,12 @@ func (b *Background) library(family string, ix *index.Index, lookAgain bool) lib
 	if lookAgain && !l.busy {
 		l.busy = true
 		counted := l.library
-		b.jobs.Go(func() { b.countLibrary(l, family, counted, ix) })
+		b.jobs.Go(func() { b.countLibrary(l, family, counted, ix, min(libraryBytes, room/ngram.WorkingBytes)) })
 	}
 	return *l
 }
 
-func (b *Background) countLibrary(l *libraryCounts, family string, counted installed.Library, ix *index.Index) {
+func (b *Background) countLibrary(l *libraryCounts, family string, counted installed.Library, ix *index.Index, maxSize int) {
 	b.countingLibrary.Lock()
 	defer b.countingLibrary.Unlock()
 	library, lender := installed.Find(family, b.options.Root), ""
@@ -160,7 +160,7 @@ func (b *Background) countLibrary(l *libraryCounts, family string, counted insta
 		size := 0
 		for file := range library.Files(b.excludes) {
 			counter.Add(file.Language, file.Text, file.From)
-			if size += len(file.Text); size >= libraryBytes || b.ctx.Err() != nil {
+			if size += len(file.Text); size >= maxSize || b.ctx.Err() != nil {
 				break
 			}
 			if counted.IsEmpty() && size >= firstLibraryBytes && size-len(file.Text) < firstLibraryBytes {

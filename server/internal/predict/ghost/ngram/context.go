@@ -55,27 +55,43 @@ func mix(hash, with uint32) uint32 {
 	return hash ^ hash>>15
 }
 
-// IsSpaced reports whether a token would count as following a space. Indentation and trailing spaces do not count.
-func (c *Context) IsSpaced(t lex.Token) bool { return t.Gap != "" && c.column > 0 && t.Text != "\n" }
+// A summary is all that a Context needs of a token.
+type summary struct {
+	hash uint32
+	// mark is the token's first byte, or 0 for a word.
+	mark   byte
+	role   lex.Role
+	isName bool
+}
 
-// Push moves past a token.
-func (c *Context) Push(language *syntax.Language, t lex.Token) {
-	hash := uint32(2166136261)
+func summarise(language *syntax.Language, t lex.Token) summary {
+	s := summary{hash: 2166136261, mark: t.Text[0], role: t.Role}
 	for _, b := range []byte(t.Text) {
-		hash = (hash ^ uint32(b)) * 16777619
+		s.hash = (s.hash ^ uint32(b)) * 16777619
 	}
 	if t.Closes() {
-		hash++
+		s.hash++
 	}
-	shape := hash
 	if lex.WordLength(t.Text) > 0 {
-		c.words = [...]uint32{hash, c.words[0]}
-		if t.Role.IsCode() && !language.IsKeyword(t.Text) || t.Role == lex.String || t.Role == lex.Comment && len(t.Text) > maxFunctionWord {
-			shape = anyName
-		}
+		s.mark = 0
+		s.isName = t.Role.IsCode() && !language.IsKeyword(t.Text) || t.Role == lex.String || t.Role == lex.Comment && len(t.Text) > maxFunctionWord
+	}
+	return s
+}
+
+// Push moves past a token.
+func (c *Context) Push(language *syntax.Language, t lex.Token) { c.push(summarise(language, t)) }
+
+func (c *Context) push(s summary) {
+	shape := s.hash
+	if s.isName {
+		shape = anyName
+	}
+	if s.mark == 0 {
+		c.words = [...]uint32{s.hash, c.words[0]}
 	}
 	switch {
-	case t.Text == "\n":
+	case s.mark == '\n':
 		if c.column > 0 {
 			c.lineAbove = mix(c.lineStart, c.shapes[0])
 		}
@@ -87,18 +103,19 @@ func (c *Context) Push(language *syntax.Language, t lex.Token) {
 			c.lineStart = mix(c.lineStart, shape)
 		}
 	}
-	if t.Role.IsCode() {
-		switch t.Text {
-		case "(", "[":
-			c.open(mix(hash, c.tokens[0]))
-		case "{":
+	if s.role.IsCode() {
+		switch s.mark {
+		case '(', '[':
+			c.open(mix(s.hash, c.tokens[0]))
+		case '{':
 			c.open(mix(c.firstShape, c.shapes[0]))
-		case ")", "]", "}":
+		case ')', ']', '}':
 			c.depth = max(c.depth, 1) - 1
 		}
 	}
-	c.tokens = [...]uint32{hash, c.tokens[0], c.tokens[1], c.tokens[2], c.tokens[3], c.tokens[4]}
-	c.shapes = [...]uint32{shape, c.shapes[0], c.shapes[1], c.shapes[2]}
+	t, h := &c.tokens, &c.shapes
+	t[0], t[1], t[2], t[3], t[4], t[5] = s.hash, t[0], t[1], t[2], t[3], t[4]
+	h[0], h[1], h[2], h[3] = shape, h[0], h[1], h[2]
 }
 
 func (c *Context) open(bracket uint32) {
@@ -108,28 +125,46 @@ func (c *Context) open(bracket uint32) {
 
 // Keys returns the keys under which the next token is counted, given its role.
 func (c *Context) Keys(role lex.Role) (keys Keys) {
+	for table := range Tables {
+		keys[table] = c.key(table, role)
+	}
+	return keys
+}
+
+func (c *Context) key(table Table, role lex.Role) uint32 {
 	own := mix(0, uint32(role))
 	// A long context means the same in prose and in code, but not in a declaration and in a call.
 	long := own
 	if role != lex.Parameters {
 		long = 0
 	}
-	var bracket, punctuation uint32
-	if c.depth > 0 {
-		bracket = c.brackets[c.depth%maxDepth]
+	t, h := &c.tokens, &c.shapes
+	switch lastTwo := mix(t[0], t[1]); table {
+	case Last1:
+		return mix(own, t[0])
+	case Last2:
+		return mix(long, lastTwo)
+	case Last3:
+		return mix(mix(long, lastTwo), t[2])
+	case Last6:
+		return mix(mix(mix(mix(mix(long, lastTwo), t[2]), t[3]), t[4]), t[5])
+	case Shape:
+		return mix(mix(mix(mix(own, h[0]), h[1]), h[2]), h[3])
+	case Enclosing:
+		var bracket uint32
+		if c.depth > 0 {
+			bracket = c.brackets[c.depth%maxDepth]
+		}
+		return mix(mix(mix(own, bracket), c.firstShape), h[0])
+	case Words:
+		var punctuation uint32
+		if role != lex.Comment {
+			punctuation = t[0] // In a comment, words go on across the marks that start its lines.
+		}
+		return mix(mix(mix(long, c.words[0]), c.words[1]), punctuation)
+	case LineAbove:
+		return mix(mix(own, c.lineAbove), lastTwo)
+	default:
+		return own
 	}
-	if role != lex.Comment {
-		punctuation = c.tokens[0] // In a comment, words go on across the marks that start its lines.
-	}
-	lastTwo := mix(c.tokens[0], c.tokens[1])
-	keys[Unigram] = own
-	keys[Last1] = mix(own, c.tokens[0])
-	keys[Last2] = mix(long, lastTwo)
-	keys[Last3] = mix(keys[Last2], c.tokens[2])
-	keys[Last6] = mix(mix(mix(keys[Last3], c.tokens[3]), c.tokens[4]), c.tokens[5])
-	keys[Shape] = mix(mix(mix(mix(own, c.shapes[0]), c.shapes[1]), c.shapes[2]), c.shapes[3])
-	keys[Enclosing] = mix(mix(mix(own, bracket), c.firstShape), c.shapes[0])
-	keys[Words] = mix(mix(mix(long, c.words[0]), c.words[1]), punctuation)
-	keys[LineAbove] = mix(mix(own, c.lineAbove), lastTwo)
-	return keys
 }

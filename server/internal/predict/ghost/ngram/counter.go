@@ -10,19 +10,21 @@ import (
 )
 
 const (
+	// WorkingBytes is about how much memory counting takes for each byte of text.
+	WorkingBytes = 9
 	// maxEntries bounds each table. The rarest entries go first.
 	maxEntries    = 100_000
 	maxVocabulary = 1<<(tokenBits-1) - 1
 	maxFiles      = 1 << countBits
 )
 
-// An occurrence is one token of a file. Its token is numbered in the order of first sight.
+// An occurrence is one token of a file. Its token is numbered as an entry's, but in the order of first sight, and is negative if it is not counted.
 type occurrence struct {
-	keys  Keys
+	summary
 	token int32
 }
 
-// A Counter collects files for a Model. The zero Counter is ready. It takes about 15 bytes for each byte of text.
+// A Counter collects files for a Model. The zero Counter is ready.
 type Counter struct {
 	// Pause, if set, is called between pieces of work, and may delay the next.
 	Pause func()
@@ -39,16 +41,16 @@ func (c *Counter) Add(language *syntax.Language, text string, from int) {
 		return
 	}
 	c.pause()
-	var context Context
 	c.buffer = c.buffer[:0]
+	startsLine := true
 	for t := range lex.Scan(language, text, 0).Tokens(0) {
-		if number := c.number(t.Text); number >= 0 && t.End > from {
-			if number *= 2; context.IsSpaced(t) {
-				number++
-			}
-			c.buffer = append(c.buffer, occurrence{context.Keys(t.Role), number})
+		token := 2 * c.number(t.Text)
+		if t.End <= from {
+			token = -1
+		} else if t.Gap != "" && !startsLine && t.Text != "\n" {
+			token++
 		}
-		context.Push(language, t)
+		c.buffer, startsLine = append(c.buffer, occurrence{summarise(language, t), token}), t.Text == "\n"
 	}
 	c.files = append(c.files, slices.Clone(c.buffer))
 }
@@ -94,13 +96,16 @@ func (c *Counter) Model() *Model {
 		c.pause()
 		entries = entries[:0]
 		for number, file := range c.files {
-			for i := range file {
-				// Until they are counted, entries hold the file's number in place of a count.
-				token := 2*places[file[i].token/2] + file[i].token%2
-				entries = append(entries, entryOf(file[i].keys[table], int(token))+entry(number))
+			var context Context
+			for _, o := range file {
+				if o.token >= 0 {
+					// Until they are counted, entries hold the file's number in place of a count.
+					entries = append(entries, entryOf(context.key(table, o.role), int(2*places[o.token/2]+o.token%2))+entry(number))
+				}
+				context.push(o.summary)
 			}
 		}
-		c.radixSort(entries, spare)
+		c.radixSort(entries, spare[:len(entries)])
 		m.tables[table] = slices.Clone(prune(count(entries)))
 	}
 	return m
