@@ -22,7 +22,7 @@ local walked = {}
 local function class_of(character)
   local BLANK, PUNCTUATION, WORD = 0, 1, 2
   if #character > 1 then
-    return vim.fn.charclass(character)
+    return vim.fn.charclass(character) --[[@as integer]]
   end
   return character:find("%s") and BLANK or character:find("[%w_]") and WORD or PUNCTUATION
 end

@@ -110,7 +110,7 @@ function M.set(given)
     elseif type(value) ~= types[name] then
       table.insert(problems, ("option %s must be a %s, not a %s"):format(name, types[name], type(value)))
     elseif type(value) == "table" then
-      options[name] = vim.tbl_extend("force", options[name], value)
+      options[name] = vim.tbl_extend("force", options[name] --[[@as table]], value)
     else
       options[name] = value
     end
