@@ -126,11 +126,12 @@ func TestMCPReadsAShellThatMarksNothing(t *testing.T) {
 
 func TestMCPResultsAreCapped(t *testing.T) {
 	box := newBox(t)
-	box.Write("shell", "#!/bin/sh\nfor i in $(seq 12); do printf '\\033]133;C;cmdline_url=run%s\\a' $i; seq 20000; printf '\\033]133;D;1\\a'; done\n")
+	box.Write("shell", "#!/bin/sh\nfor i in $(seq 12); do printf '\\033]133;C;cmdline_url=run%s\\a' $i; seq 20000; printf '\\033]133;D;1\\a'; done; read end\n")
 	box.Env["SHELL"] = box.Path("shell")
 	harness.Check(t, box.Command("chmod", "+x", "shell").Run())
-	box.Run("term", "run")
+	openWindow(t, box)
 	a := startAgent(t, box)
+	harness.Eventually(t, "the last command ends", func() bool { return strings.Contains(a.want("terminal_list", nil), `"total_commands":12`) })
 	got := a.want("terminal_snapshot", arguments{"scope": "full"}, `"command":"run12"`, `\n20000`)
 	if e := decode[terminal.Excerpt](t, got); len(got) > 48<<10 || e.TotalCommands != 12 {
 		t.Errorf("%d bytes, of %d commands", len(got), e.TotalCommands)
