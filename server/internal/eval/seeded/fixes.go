@@ -15,6 +15,8 @@ import (
 const (
 	// diagnosticTimeout is how long a server has to complain of a name that it cannot resolve.
 	diagnosticTimeout = 30 * time.Second
+	// laterReport is how long it has after its first report on the file, since a server may report on syntax before types.
+	laterReport = 4 * time.Second
 	// minMisspelt is the length of the shortest name that is misspelt.
 	minMisspelt = 4
 )
@@ -182,6 +184,9 @@ func (p *project) diagnose(ctx context.Context, f fault) ([]langserver.Diagnosti
 	at := position.UTF16.Range(f.file.Doc, f.at, f.at+len(word))
 	for deadline := time.Now().Add(diagnosticTimeout); time.Now().Before(deadline) && ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
 		_, all := p.server.diagnosticsAt(f.file.URI, at)
+		if p.server.hasChecked(f.file.URI) && time.Until(deadline) > laterReport {
+			deadline = time.Now().Add(laterReport)
+		}
 		if slices.ContainsFunc(all, func(d langserver.Diagnostic) bool {
 			return d.Range.Start.Line == at.Start.Line && d.Severity <= warning && syntax.IndexWord(d.Message, word, 0) >= 0
 		}) {

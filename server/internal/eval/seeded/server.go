@@ -45,7 +45,7 @@ type server struct {
 	name string
 	conn *jsonrpc2.Conn
 	stop func()
-	// diagnostics holds the last list that was published for each absolute path.
+	// diagnostics holds the last report for each absolute path.
 	diagnostics sync.Map
 
 	// mu guards the fields below, which are keyed by absolute path.
@@ -88,16 +88,20 @@ func startServer(ctx context.Context, root string, command []string, diagnostics
 	return s, s.conn.Notify(ctx, "workspace/didChangeConfiguration", object{"settings": object{}})
 }
 
+// A report is a file's diagnostics. Version is 0 if the server gave none.
+type report struct {
+	URI         string
+	Version     int
+	Diagnostics json.RawMessage
+}
+
 // Handle implements jsonrpc2.Handler. It keeps diagnostics, and answers every request with null.
 func (s *server) Handle(ctx context.Context, conn *jsonrpc2.Conn, req *jsonrpc2.Request) {
-	var published struct {
-		URI         string
-		Diagnostics json.RawMessage
-	}
+	var published report
 	if !req.Notif {
 		go func() { _ = conn.Reply(ctx, req.ID, nil) }()
 	} else if req.Method == "textDocument/publishDiagnostics" && req.Params != nil && json.Unmarshal(*req.Params, &published) == nil {
-		s.diagnostics.Store(langserver.PathOf(published.URI), published.Diagnostics)
+		s.diagnostics.Store(langserver.PathOf(published.URI), published)
 	}
 }
 
@@ -126,12 +130,16 @@ func (s *server) flush(ctx context.Context) {
 	// A failed write shows as the failure of the next request.
 	notify := func(method string, params object) { _ = s.conn.Notify(ctx, "textDocument/"+method, params) }
 	for path, file := range s.wanted {
+		sent, isOpen := s.sent[path]
+		if isOpen && sent.Doc == file.Doc {
+			continue
+		}
 		s.version++
 		document := object{"uri": file.URI, "version": s.version}
-		if sent, isOpen := s.sent[path]; !isOpen {
+		if !isOpen {
 			document["languageId"], document["text"] = file.Language, file.Doc.String()
 			notify("didOpen", object{"textDocument": document})
-		} else if sent.Doc != file.Doc {
+		} else {
 			notify("didChange", object{"textDocument": document, "contentChanges": []object{{"text": file.Doc.String()}}})
 		}
 	}
@@ -177,11 +185,23 @@ func (s *server) client() langserver.Client {
 	}}
 }
 
+func (s *server) reportOn(uri string) report {
+	stored, _ := s.diagnostics.Load(langserver.PathOf(uri))
+	found, _ := stored.(report)
+	return found
+}
+
+// hasChecked reports whether the server has given diagnostics for the last text that it was sent.
+func (s *server) hasChecked(uri string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.reportOn(uri).Version == s.version
+}
+
 // diagnosticsAt returns a file's diagnostics that start where a range does, as they were sent, and all that it has.
 func (s *server) diagnosticsAt(uri string, at position.Range) (there []json.RawMessage, all []langserver.Diagnostic) {
 	var raw []json.RawMessage
-	published, _ := s.diagnostics.Load(langserver.PathOf(uri))
-	if list, ok := published.(json.RawMessage); !ok || json.Unmarshal(list, &raw) != nil || json.Unmarshal(list, &all) != nil {
+	if list := s.reportOn(uri).Diagnostics; json.Unmarshal(list, &raw) != nil || json.Unmarshal(list, &all) != nil {
 		return nil, nil
 	}
 	for i, diagnostic := range all {
