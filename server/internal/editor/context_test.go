@@ -17,7 +17,8 @@ func (quietPeer) Notify(string, any) {}
 func TestTerminalOutputReachesOnlyAModelThatMayHaveIt(t *testing.T) {
 	root, peer, changed := t.TempDir(), quietPeer{t}, make(chan struct{}, 1)
 	terminals := terminal.NewRegistry(t.Context(), terminal.Options{
-		Root: root, Changed: func() { changed <- struct{}{} }, Excluded: func(context.Context, string) bool { return false },
+		Root: root, Changed: func() { changed <- struct{}{} },
+		Excluded: func(_ context.Context, paths []string) []bool { return make([]bool, len(paths)) },
 	})
 	failed := record.Command{Command: new("make"), Cwd: &root, ExitCode: new(1), Output: new("two tests broke\n")}
 	if err := errors.Join(

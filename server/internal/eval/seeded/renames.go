@@ -225,7 +225,10 @@ func (p *project) playRename(ctx context.Context, c renameCase, mode Mode) map[c
 	u.edit(text.Edit{Start: c.at, End: c.typed().End}, false, false)
 	u.editor.Semantic().Listed(listed)
 	u.edit(text.Insert(c.at, c.updated), false, true)
-	for tabs := 0; tabs < 2*len(c.lines)+spareTabs && u.tab(); tabs++ {
+	for range 2*len(c.lines) + spareTabs {
+		if !u.tab() {
+			break
+		}
 	}
 	lines := map[changedLine]bool{}
 	for _, file := range u.open {
