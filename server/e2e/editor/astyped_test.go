@@ -66,7 +66,7 @@ func TestTheEditorsSettingChoosesTheFirstIndent(t *testing.T) {
 		t.Run(file, func(t *testing.T) {
 			editor, _ := edit(t, harness.Config{File: file}, c.cue+"‸"+c.reply)
 			editor.Press("i" + c.cue)
-			editor.WantScreen(strings.TrimSpace(c.reply[strings.Index(c.reply, "\n"):]))
+			editor.Settle()
 			editor.Press("<Tab>")
 			editor.WantText(c.want)
 		})

@@ -18,7 +18,8 @@ var differentialSeeds = flag.Int("differential.seeds", 1, "seeds for each file t
 const differentialInit = `
 vim.o.report, vim.o.cmdheight, vim.o.textwidth, vim.o.completeopt = 999, 4, 40, "menuone"
 vim.opt.shortmess:append("c")
-vim.cmd("iabbrev teh the| inoremap [ []<C-G>U<Left>| nnoremap <Esc> mx")
+vim.fn.setreg('"', "yanked")
+vim.cmd("iabbrev abr the| inoremap [ []<C-G>U<Left>| nnoremap <Esc> mx")
 vim.keymap.set("i", "<F2>", function() vim.snippet.expand("move(${1:a}, ${2:b}, ${3:c})") end)
 function _G.editor_state()
   local function untimed(node)
@@ -37,9 +38,9 @@ end`
 // The steps for each mode. Tab and Shift-Tab come only straight after a key that makes the suggestion stale.
 var (
 	insertSteps = []string{
-		"a", "x = ", "price ", "teh ", "teh", "if a:", "else:", "}", "f(x) {", "[", "# ", "- ", "é語", "some more words to wrap ",
+		"a", "x = ", "price ", "abr ", "abr", "if a:", "else:", "}", "f(x) {", "[", "# ", "- ", "é語", "some more words to wrap ",
 		"<CR>", "<CR>", "<CR>", "<BS>", "<C-W>", "<C-U>", "<C-T>", "<C-D>", "<C-F>", "<C-Y>", "<C-R>0", "<C-O>b", "<C-G>u", "<C-V><Tab>",
-		"<Left>", "<Right>", "<Up>", "<Down>", "<Home>", "<End>", "<Del>", "<C-I>", "k<Tab>", "k<S-Tab>", "teh<Tab>", "<F2>", "<F2>",
+		"<Left>", "<Right>", "<Up>", "<Down>", "<Home>", "<End>", "<Del>", "<C-I>", "k<Tab>", "k<S-Tab>", "abr<Tab>", "<F2>", "<F2>",
 		"pr<C-P>", "<Esc>", "<Esc>", "<Esc>", "<C-C>", "<C-[>",
 	}
 	normalSteps = []string{

@@ -119,7 +119,7 @@ autocmd VimEnter * let g:test_channel = ch_open("unix:%s")
 		_ = vim.Wait()
 		terminal.Close()
 	})
-	harness.Check(t, listener.SetDeadline(time.Now().Add(30 * time.Second)))
+	harness.Check(t, listener.SetDeadline(time.Now().Add(30*time.Second)))
 	channel, err := listener.Accept()
 	harness.Check(t, err)
 	e := &editor{t: t, box: box, terminal: terminal, channel: channel, answers: json.NewDecoder(channel)}
@@ -160,7 +160,7 @@ func (e *editor) press(keys string) {
 // eval returns an expression's value as text.
 func (e *editor) eval(expression string) string {
 	e.t.Helper()
-	harness.Check(e.t, e.channel.SetDeadline(time.Now().Add(30 * time.Second)))
+	harness.Check(e.t, e.channel.SetDeadline(time.Now().Add(30*time.Second)))
 	harness.Check(e.t, json.NewEncoder(e.channel).Encode([]any{"call", "g:Eval", []string{expression}, -1}))
 	var answer [2]any
 	harness.Check(e.t, e.answers.Decode(&answer))

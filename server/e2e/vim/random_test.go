@@ -11,7 +11,7 @@ import (
 
 // Each step starts and ends in normal mode. A bar is a pause, in which a suggestion arrives.
 var steps = []string{
-	"Ax = |y|<Esc>", "oif a:|<CR>|b|<CR>else:|<Esc>", "Oteh| |é語|<BS>|<Esc>", "A |<Down>|k<Tab>|<Esc>", "i |<Left>|<Down>|k<Esc>",
+	"Ax = |y|<Esc>", "oif a:|<CR>|b|<CR>else:|<Esc>", "Oabr| |é語|<BS>|<Esc>", "A |<Down>|k<Tab>|<Esc>", "i |<Left>|<Down>|k<Esc>",
 	"A some| more| words| that| wrap| here|<Esc>", "wi |k<Tab><Esc>", "ciwq|<C-W>|<Esc>",
 	"j", "k", "w", "$", "G", "gg", "x", "dd", "yyp", "J", ">>", "u", "u", "<C-R>", ".", "<C-O>", "ggdG", ":silent! %s/r/R\\r/<CR>",
 }
@@ -30,7 +30,7 @@ func TestRandomKeysDoWhatTheyDoWithNoPluginAndTheDaemonFollows(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			box := newBox(t)
 			box.Model(mockmodel.Always("zq_offered(1, 2)\n            zq_deeper()"))
-			c := config{text: orders, vimrc: "set report=999 textwidth=30 belloff=all\nautocmd FileType * setlocal formatoptions+=t\niabbrev teh the"}
+			c := config{text: orders, vimrc: "set report=999 textwidth=30 belloff=all\nautocmd FileType * setlocal formatoptions+=t\niabbrev abr the"}
 			e, plain := open(t, box, c), start(t, box, c)
 			r, offers := rand.New(rand.NewPCG(seed, 0)), 0
 			var pressed []string
