@@ -128,6 +128,30 @@ func TestAStaleSuggestionIsNeverAccepted(t *testing.T) {
 	}
 }
 
+func TestAltKeysCycleAndTheLettersThatVimTakesThemForAreTyped(t *testing.T) {
+	box := newBox(t)
+	model := box.Model(harness.Knows(sum))
+	e := open(t, box, config{})
+	for _, letter := range []string{"Ý", "Û"} {
+		e.offerSum()
+		e.press(letter + "<CR><Esc>")
+		e.want(`getline(line(".") - 1) .. mode()`, "total = "+letter+"n")
+	}
+	e.offerSum()
+	e.settle()
+	model.Handle(harness.Knows("total = ‸other()"))
+	e.press("<M-]>")
+	e.wantScreen("total = other()")
+}
+
+func TestACRLFFileKeepsItsLineEnds(t *testing.T) {
+	e := completing(t, config{text: "x = 1\r\n"}, block)
+	e.press("oif ready ")
+	e.wantScreen("    start()")
+	e.press("<Tab><Esc>:silent write<CR>")
+	harness.Becomes(t, "the file", "x = 1\r\nif ready and able:\r\n    start()\r\n", func() string { return e.box.Read("main.py") })
+}
+
 func TestAMacroHoldsOnlyWhatWasTyped(t *testing.T) {
 	e := completing(t, config{file: "notes.txt", text: "\n\n"}, sum)
 	e.press("qqAtotal = ")

@@ -147,7 +147,8 @@ func (e *editor) wantNoError() {
 
 var keyCodes = strings.NewReplacer(
 	"<Tab>", "\t", "<S-Tab>", "\x1b[Z", "<CR>", "\r", "<BS>", "\x7f", "<Left>", "\x1bOD", "<Down>", "\x1bOB", "<F5>", "\x1b[15~",
-	"<C-C>", "\x03", "<C-J>", "\n", "<C-L>", "\x0c", "<C-O>", "\x0f", "<C-R>", "\x12", "<C-I>", "\x1b[27;5;105~", "<Esc>", "\x1b",
+	"<C-C>", "\x03", "<C-J>", "\n", "<C-L>", "\x0c", "<C-O>", "\x0f", "<C-R>", "\x12", "<C-I>", "\x1b[27;5;105~", "<M-]>", "\x1b[27;3;93~",
+	"<Esc>", "\x1b",
 )
 
 // press sends keys as one burst, as a terminal encodes them.

@@ -96,6 +96,10 @@ export def Claim(kind: string)
   for action in BY_KIND[kind]
     # In insert mode Esc must leave the mode, and that dismisses ghost text.
     for key in config.Keys(action)->copy()->filter((_, name) => mode() != 'i' || name !=? '<Esc>')
+      # A mapping of an Alt key also catches a Latin-1 letter, unless that has one of its own, made later.
+      if key =~? '^<[MA]-[!-~]>$'
+        Note(nr2char(char2nr(key[3]) + 128), '')
+      endif
       Note(key, action)
     endfor
   endfor
