@@ -47,7 +47,7 @@ async function typeUntilGhostText() {
   return (await editor.screen()).ghost;
 }
 
-/** Replaces the name at a place in one change, so that no hint on screen is for a half-typed name. */
+/** Replaces the name at a place all at once, so that no hint on screen is for a half-typed name. */
 async function rename(file, place, name) {
   await editor.open(file, place);
   await editor.press("Mod+d");
