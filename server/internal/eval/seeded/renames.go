@@ -180,7 +180,10 @@ func (c renameCase) noteChanges(lines map[changedLine]bool, file text.File, afte
 		file.Doc = file.Doc.Apply(c.typed())
 	}
 	for _, change := range replay.LineChanges(file.Doc.String(), after.String()) {
-		lines[changedLine{file.Path, file.Doc.LineAt(change.Start) + 1, change.Text}] = true
+		// A formatter would realign the columns after either rename.
+		if words := strings.Fields(change.Text); !slices.Equal(words, strings.Fields(file.Doc.Slice(change.Start, change.End))) {
+			lines[changedLine{file.Path, file.Doc.LineAt(change.Start) + 1, strings.Join(words, " ")}] = true
+		}
 	}
 }
 
@@ -258,7 +261,7 @@ func (s *RenameScore) add(c renameCase, shared bool, changed map[changedLine]boo
 func without(lines, others map[changedLine]bool) (described []string) {
 	for line := range maps.Keys(lines) {
 		if !others[line] {
-			described = append(described, fmt.Sprintf("%s:%d: %s", line.path, line.line, strings.TrimSpace(line.text)))
+			described = append(described, fmt.Sprintf("%s:%d: %s", line.path, line.line, line.text))
 		}
 	}
 	slices.Sort(described)
