@@ -129,6 +129,34 @@ func TestTheRestOfARenameMayAllBeInOtherFiles(t *testing.T) {
 	e.wantNoHint()
 }
 
+func TestAnInterfacesMethodIsRenamedInTheTypesThatImplementIt(t *testing.T) {
+	contents := files{"a.go": `package main
+
+type Screen interface {
+	§()
+	Draw()
+}
+
+type Light struct{}
+
+func (l *Light) §() {}
+func (l *Light) Draw() {}
+
+type Cache struct{}
+
+func (Cache) Clear() {}
+
+func reset(s Screen, c Cache) {
+	s.§()
+	c.Clear()
+}
+`}
+	e := edit(t, "a.go", spelt(contents, "Clear"))
+	e.change("‸Clear", "Wipe")
+	e.wantHint("2 left")
+	e.tabUntil(spelt(contents, "Wipe"))
+}
+
 func TestShorthandKeepsItsMeaning(t *testing.T) {
 	const before = "const width = 1;\nconst box = { width };\nexport { box, width };\n"
 	e := edit(t, "a.ts", files{"a.ts": before})

@@ -147,29 +147,3 @@ func (t *Tracker) definitions(ctx context.Context, s symbol, m journal.Mark) (fo
 
 // maxRetries bounds how often a question is repeated because the user typed while it was under way, or it timed out.
 const maxRetries = 3
-
-// withoutOtherMethods sorts out Go's references to a method, which include those to the methods that it implements or is
-// implemented by. They still resolve after the rename. Those of an interface's implementations must follow it; the others must not.
-func (t *Tracker) withoutOtherMethods(ctx context.Context, s symbol, marks []journal.Mark) (kept []journal.Mark) {
-	then, _ := t.editor.Now().Follow(s.origin)
-	file, _ := t.editor.Now().File(then.Path)
-	before := strings.TrimSpace(file.Doc.Slice(file.Doc.LineStart(file.Doc.LineAt(then.Start)), then.Start))
-	inInterface := before == "" || strings.HasSuffix(before, "{")
-	if file.Doc.Slice(then.End, then.End+1) != "(" || before == "func" {
-		return marks
-	}
-	for i, m := range marks {
-		if i == maxChecks {
-			break
-		}
-		found, answered := t.definitions(ctx, s, m)
-		switch {
-		case !answered:
-		case len(found) == 0:
-			kept = append(kept, m)
-		case inInterface && found[0] != journal.Mark{}:
-			kept = append(kept, m, found[0])
-		}
-	}
-	return kept
-}
