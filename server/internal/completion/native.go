@@ -41,8 +41,8 @@ type Exchange struct {
 	// Parts and Stops are as in Question.
 	Parts prompt.Parts
 	Stops []string
-	// Decode reads one event. Chance is the model's probability for the piece, or 1 when unknown.
-	Decode func(event gjson.Result) (piece string, chance float64, progress model.Progress)
+	// Decode reads one event. Probability is the model's probability for the piece, or 1 when unknown.
+	Decode func(event gjson.Result) (piece string, probability float64, progress model.Progress)
 }
 
 // An API is one server's own protocol.
@@ -143,10 +143,10 @@ func (n *Native) ask(ctx context.Context, req predict.Request, known knowledge, 
 		return predict.Prediction{}, err
 	}
 	reading := n.read(req, Question{Parts: exchange.Parts, Stops: exchange.Stops}, early)
-	sure := newGauge(req)
+	sure := newCutoff(req)
 	decode := func(event gjson.Result) (string, model.Progress) {
-		piece, chance, progress := exchange.Decode(event)
-		sure.add(piece, chance)
+		piece, probability, progress := exchange.Decode(event)
+		sure.add(piece, probability)
 		return piece, progress
 	}
 	reply, err := n.Client.Read(ctx, model.Request{Path: exchange.Path, Body: exchange.Body, Manual: urgent}, decode,

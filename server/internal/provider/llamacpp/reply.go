@@ -39,7 +39,7 @@ type reader struct {
 	owed string
 }
 
-func (r *reader) decode(event gjson.Result) (piece string, chance float64, progress model.Progress) {
+func (r *reader) decode(event gjson.Result) (piece string, probability float64, progress model.Progress) {
 	stop := event.Get("stop")
 	switch {
 	case !stop.IsBool():
@@ -51,9 +51,9 @@ func (r *reader) decode(event gjson.Result) (piece string, chance float64, progr
 	default:
 		progress = model.Finished
 	}
-	piece, chance = event.Get("content").Str, 1
+	piece, probability = event.Get("content").Str, 1
 	for _, token := range event.Get("completion_probabilities").Array() {
-		chance *= r.chance(token)
+		probability *= r.probability(token)
 	}
 	switch {
 	case strings.HasPrefix(r.owed, piece):
@@ -61,11 +61,11 @@ func (r *reader) decode(event gjson.Result) (piece string, chance float64, progr
 	default:
 		piece, r.owed = strings.TrimPrefix(piece, r.owed), ""
 	}
-	return piece, chance, progress
+	return piece, probability, progress
 }
 
-// chance returns a token's probability, given the text that it had to match.
-func (r *reader) chance(token gjson.Result) float64 {
+// probability returns a token's probability, given the text that it had to match.
+func (r *reader) probability(token gjson.Result) float64 {
 	own := math.Exp(token.Get("logprob").Num)
 	if r.owed == "" {
 		return own
