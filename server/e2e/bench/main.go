@@ -24,6 +24,7 @@ var sections = []section{
 	{"typing", "key to painted suggestion at 500 and 100,000 lines, with a mock model of 100 ms", atEachLength(measureTyping)},
 	{"nextedit", "accept to the next stage painted, in a rename with no model, at 500 and 100,000 lines", atEachLength(measureNextEdit)},
 	{"servers", "the typing figures with gopls attached, beside an editor in which snek does not use it", measureServers},
+	{"model", "typing with a real model on llama-server, as ratios to that server's own speed; other plugins beside snek", measureModel},
 	{"longline", "key echo on a 2 MB line", measureLongLine},
 	{"startup", "what the plugin adds to Neovim's start", measureStartup},
 	{"workspace", "memory and the built-in predictor, in a small project and in Go's standard library", measureWorkspace},
@@ -54,7 +55,7 @@ func main() {
 }
 
 func usage() {
-	fmt.Fprintln(os.Stderr, `Usage: make bench ARGS="[-only SECTIONS] [-rounds N] [-trace FILE] [-corpus FOLDERS]"`)
+	fmt.Fprintln(os.Stderr, `Usage: make bench ARGS="[-only SECTIONS] [-rounds N] [-trace FILE] [-corpus FOLDERS] [-gguf FILE]"`)
 	flag.PrintDefaults()
 	fmt.Fprintln(os.Stderr, "Sections:")
 	for _, s := range sections {
