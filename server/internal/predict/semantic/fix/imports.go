@@ -37,7 +37,10 @@ type binding struct {
 	source string
 }
 
-// imports returns the ways to import a name, by source: those of the servers, and for Python first those that snek finds itself.
+// copiers give a file the import that another file has, for the families whose servers miss some.
+var copiers = map[string]func(file text.File, b binding, other string) ([]text.Edit, string){"python": pythonImport, "javascript": scriptImport}
+
+// imports returns the ways to import a name, by source: those of the servers and of the workspace's other files. For Python the servers come last.
 func (f *Finder) imports(ctx context.Context, file text.File, p journal.Problem, name string) map[string]importChoice {
 	language, choices := syntax.Of(file), map[string]importChoice{}
 	if _, imported := bindingOf(language, p.Path, file.Doc.Slice(0, maxHeadBytes), name); imported {
@@ -47,6 +50,11 @@ func (f *Finder) imports(ctx context.Context, file text.File, p journal.Problem,
 		b, binds := bindingOf(language, p.Path, file.Doc.Apply(edits...).Slice(0, maxHeadBytes), name)
 		if _, known := choices[b.source]; binds && !known && (note != "" || !isUnusualSource(b)) {
 			choices[b.source] = importChoice{edits: edits, note: cmp.Or(note, "import "+b.module)}
+		}
+	}
+	if language.Family != "python" {
+		for _, fix := range f.editor.Servers.QuickFixes(ctx, file, p.Start, p.End) {
+			offer(fix.Edits, fix.Title)
 		}
 	}
 	votes := map[string]int{}
@@ -59,8 +67,8 @@ func (f *Finder) imports(ctx context.Context, file text.File, p journal.Problem,
 		if votes[b.source]++; path.Dir(other) == path.Dir(p.Path) {
 			votes[b.source] += siblingVotes - 1
 		}
-		if _, known := choices[b.source]; !known && language.Family == "python" {
-			offer(pythonImport(file, b, other))
+		if _, known := choices[b.source]; !known && copiers[language.Family] != nil {
+			offer(copiers[language.Family](file, b, other))
 		}
 	}
 	if len(choices) == 0 && language.Family == "python" {
@@ -72,7 +80,7 @@ func (f *Finder) imports(ctx context.Context, file text.File, p journal.Problem,
 			offer(pythonImport(file, b, p.Path))
 		}
 	}
-	if len(choices) == 0 {
+	if len(choices) == 0 && language.Family == "python" {
 		for _, fix := range f.editor.Servers.QuickFixes(ctx, file, p.Start, p.End) {
 			offer(fix.Edits, fix.Title)
 		}
@@ -101,7 +109,6 @@ func winner(choices map[string]importChoice) (importChoice, bool) {
 
 var (
 	pythonStatement = regexp.MustCompile(`(?m)^[ \t]*(?:from[ \t]+([\pL\d_.]+)[ \t]+)?import[ \t]+(\([^)]*\)|.*)`)
-	scriptStatement = regexp.MustCompile(`(?m)^import\b([^'";]*)\bfrom\s*['"]([^'"]+)`)
 	goStatement     = regexp.MustCompile(`(?m)^import\s*(\([^)]*\)|.*)`)
 	goPath          = regexp.MustCompile(`([\pL\d_]*)[ \t]*"([^"]+)"`)
 	// otherStatement covers the languages whose imports end with, or list, the name that they bind.
@@ -114,15 +121,7 @@ func bindingOf(language *syntax.Language, file, head, name string) (binding, boo
 	case "python":
 		return pythonBinding(file, language.Scan(head).Code, name)
 	case "javascript":
-		for _, m := range scriptStatement.FindAllStringSubmatch(head, -1) {
-			if at := syntax.IndexWord(m[1], name, 0); at >= 0 && !strings.HasPrefix(m[1][at+len(name):], " as ") {
-				source := strings.TrimPrefix(m[2], "node:")
-				if strings.HasPrefix(source, ".") {
-					source = path.Join(path.Dir(file), strings.TrimSuffix(source, path.Ext(path.Base("x"+source))))
-				}
-				return binding{module: m[2], source: strings.TrimSuffix(source, "/index")}, true
-			}
-		}
+		return scriptBinding(file, head, name)
 	case "go":
 		for _, m := range goPath.FindAllStringSubmatch(strings.Join(goStatement.FindAllString(head, -1), "\n"), -1) {
 			if m[1] == name || (m[1] == "" || m[1] == "import") && goPackage(m[2]) == name {

@@ -39,6 +39,24 @@ func TestAPythonImportGoesWhereAPersonWouldPutIt(t *testing.T) {
 	}
 }
 
+func TestAScriptImportIsCopiedInItsOwnStyle(t *testing.T) {
+	for other, want := range map[string]string{
+		"import x, {type y} from 'pkg';":                "import x from 'pkg';",
+		"import * as x from \"pkg\"":                    "import * as x from \"pkg\"",
+		"import {\n\ta,\n\ttype x,\n} from './lib.js';": "import {type x} from '../lib.js';",
+		"import type { a, b as x } from './t/lib';":     "import type { b as x } from './lib';",
+	} {
+		b, _ := scriptBinding("/w/b.ts", other, "x")
+		for before, after := range map[string]string{"'use client';\n": "", "import a from 'a'; // first\n": "\nx();\n"} {
+			file := text.File{URI: "file:///w/t/a.ts", Language: "typescript", Doc: text.New(before + after)}
+			edits, _ := scriptImport(file, b, "/w/b.ts")
+			if got := file.Doc.Apply(edits...).String(); got != before+want+"\n"+after {
+				t.Errorf("%q gave %q", other, got)
+			}
+		}
+	}
+}
+
 func FuzzImports(f *testing.F) {
 	f.Add("from a import (b,\n c as d)\nimport e.f\n", "d")
 	f.Add("import (\n\tx \"a/b/v2\"\n)\nimport {c as d} from './e.js'\n", "x")
