@@ -91,7 +91,12 @@ function M.run(command)
   if subcommand then
     subcommand(argument, command)
   else
-    notice.say(("snek: no command %s; use %s"):format(name, table.concat(names(), ", ")))
+    -- All the names would not fit on one line.
+    local alike = vim.tbl_filter(function(known)
+      return known:sub(1, 1) == name:sub(1, 1):lower()
+    end, names())
+    local advice = #alike > 0 and ("did you mean %s?"):format(table.concat(alike, " or ")) or "see :help :Snek"
+    notice.say(("snek: no command %s; %s"):format(name, advice))
   end
 end
 

@@ -131,7 +131,7 @@ func checkHealth(t *testing.T, editor *harness.Editor) string {
 }
 
 func TestHealthIsCleanWhenAllWorks(t *testing.T) {
-	editor, _ := edit(t, harness.Config{})
+	editor, _ := edit(t, harness.Config{}, "    return ‸2 * (w + height)")
 	if report := checkHealth(t, editor); strings.Contains(report, "ERROR") || strings.Contains(report, "WARNING") {
 		t.Errorf("the report is:\n%s", report)
 	}
