@@ -1,9 +1,10 @@
+// usage: bench.mjs [TURNS]
 // Measures the time from a key to painted ghost text, for snek and for an extension that returns a constant.
 // The two take turns in one window, each in a file of its own.
 import { setTimeout as sleep } from "node:timers/promises";
 import { Editor } from "./editor.mjs";
 
-const TURNS = 12;
+const TURNS = Number(process.argv[2] ?? 12);
 /** Lets the editor and the daemon finish with the text before the key. */
 const REST_MS = 400;
 /** A suggestion that takes longer counts as missed. */

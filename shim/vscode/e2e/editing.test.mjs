@@ -207,7 +207,10 @@ describe("with the TypeScript server", () => {
     await editor.type(";");
     await editor.shows({ preview: /import.*checkout/ });
     await editor.press("Tab");
-    await editor.shows({ text: /^import \{ amountDue \} from "\.\/checkout";\n+export const currency/, cursor: /Col 44$/ });
+    await editor.shows({
+      text: /^import \{ amountDue \} from "\.\/checkout";\n+export const currency/,
+      cursor: /Col 44$/,
+    });
   });
 });
 

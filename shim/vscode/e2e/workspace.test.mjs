@@ -8,7 +8,7 @@ import { repeated } from "./project.mjs";
 
 const editor = new Editor();
 const { server } = editor;
-const answers = { "answer = ": "ask_the_model()", "total = ": "sum(price", "table = ": '{\n    "cost": "${1:x}",' };
+const answers = { "answer = ": "ask_the_model()", "count = ": "sum(price", "table = ": '{\n    "cost": "${1:x}",' };
 const model = await startModel((before) => Object.entries(answers).find(([cue]) => before.endsWith(cue))?.[1] ?? "");
 
 before(async () => {
@@ -75,7 +75,7 @@ test("once trusted, they choose that folder's model, which sees no excluded file
   await editor.shows({ ghost: "ask_the_model()" });
   await editor.command("snek: Show the Prompt");
   await editor.page
-    .locator(".view-line", { hasText: /fim_prefix/ })
+    .locator(".view-line", { hasText: /^fim\swould\ssend/ })
     .first()
     .waitFor();
   assert.doesNotMatch(model.prompts.join(), /CANARY/);
@@ -87,16 +87,16 @@ test("once trusted, they choose that folder's model, which sees no excluded file
 
 test("brackets that ghost text opens are closed as if typed, and its text is no snippet", async () => {
   await editor.open("cloned/brackets.py");
-  await editor.type("total = ");
+  await editor.type("count = ");
   await editor.shows({ ghost: "sum(price" });
   await editor.press("Tab");
-  await editor.shows({ text: "import os\ntotal = sum(price)", cursor: "Ln 2, Col 18" });
+  await editor.shows({ text: "import os\ncount = sum(price)", cursor: "Ln 2, Col 18" });
   await editor.type(")\ntable = ");
   await editor.shows({ ghost: /cost/ });
   await editor.press("Tab");
-  await editor.shows({ text: 'import os\ntotal = sum(price)\ntable = {\n    "cost": "${1:x}",\n}' });
+  await editor.shows({ text: 'import os\ncount = sum(price)\ntable = {\n    "cost": "${1:x}",\n}' });
   await editor.press("Mod+z");
-  await editor.shows({ text: "import os\ntotal = sum(price)\ntable = " });
+  await editor.shows({ text: "import os\ncount = sum(price)\ntable = " });
 });
 
 test("choosing a model shows the lines of progress, and the failure", async () => {

@@ -53,8 +53,12 @@ export function reportDiagnostics(connections: Connections, reporter: Reporter):
 
   return vscode.Disposable.from(
     vscode.languages.onDidChangeDiagnostics(({ uris }) => note(uris)),
-    // A file may have had its diagnostics before the daemon had the file.
-    vscode.window.onDidChangeActiveTextEditor((editor) => editor && note([editor.document.uri])),
+    // A file may have had its diagnostics before the daemon had the file. An empty list would tell it that the file has a server.
+    vscode.window.onDidChangeActiveTextEditor((editor) => {
+      if (editor && vscode.languages.getDiagnostics(editor.document.uri).length > 0) {
+        note([editor.document.uri]);
+      }
+    }),
     { dispose: () => clearTimeout(timer) },
   );
 }
