@@ -31,6 +31,7 @@ var scanCases = []struct{ file, want string }{
 	{"A.java", "s = ‹\"\"\"\n  \"a\"\n  \"\"\"›;"},
 	{"a.lua", "n = #t // 2 «--[==[ ]]\n]==]» ‹[[a\nb]]› «-- c»"},
 	{"a.rb", "a = ‹%w(b (c))› «# d»\n‹\"e #›{f}‹\"›"},
+	{"a.rb", "a = ‹<<~TEXT›\n‹  it's # text\nTEXT›\nb << c"},
 	{"a.sh", "echo $# ${#a} ‹'b\\'› «# c»\ncat ‹<<END› | wc\n‹it's\nEND›\nls"},
 	{"a.md", "It's ‹`a`› # b\n‹```go\nx\n```›\n«<!-- c -->»"},
 	{"a.go", "x := ‹\"half›\ny := 1"},
