@@ -38,7 +38,7 @@ type providerSet struct {
 func (e *Editor) builtinProviders() providerSet {
 	shared := e.shared
 	e.questions = langserver.NewBackground(shared.Log.WithContext(e.ctx), e.events.Informed)
-	e.semantic = semantic.New(journal.New(shared.Root, savedFiles{e}), e.servers(), e.questions, repeat.New(shared.Index, shared.Root))
+	e.semantic = semantic.New(journal.New(shared.Root, savedFiles{e}), e.servers(), e.questions, repeat.New(shared.Index, shared.Root, shared.Learnt))
 	p := providerSet{log: shared.Log, endEditModel: func() {}}
 	p.builtins[engine.GhostText], p.builtins[engine.NextEdit] = ghost.New(shared.Index, shared.Background, shared.Learnt), e.semantic
 	return p

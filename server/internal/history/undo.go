@@ -54,7 +54,8 @@ func rebase(edit text.Edit, later []text.Edit) (text.Edit, bool) {
 // only when it is all that undo changes.
 func sameResult(doc text.Doc, undo, edit text.Edit) bool {
 	start, end := min(undo.Start, edit.Start), max(undo.End, edit.End)
-	if end-start > maxEntryBytes {
+	growth := func(e text.Edit) int { return len(squash(e.Text)) - len(squash(doc.Slice(e.Start, e.End))) }
+	if end-start > maxEntryBytes || growth(undo) != growth(edit) {
 		return false
 	}
 	result := func(e text.Edit) string { return doc.Slice(start, e.Start) + e.Text + doc.Slice(e.End, end) }

@@ -117,7 +117,7 @@ func (e *Editor) Commits(ctx context.Context, revisions []Revision, progress Pro
 			from, count := 0, 0
 			if len(offer.Stages) > 0 {
 				offered++
-				from, count = madeBy(e.view.File.Doc, offer.Stages[0], left)
+				from, count = MadeBy(e.view.File.Doc, offer.Stages[0], left)
 			}
 			if len(left) == 0 {
 				break
@@ -141,13 +141,17 @@ func (e *Editor) make(left []text.Edit, index int, accepted bool) []text.Edit {
 	return slices.Delete(left, index, index+1)
 }
 
-// madeBy finds the neighbouring changes that together do exactly what some edits do.
-func madeBy(doc text.Doc, edits, left []text.Edit) (from, count int) {
-	offered := doc.Apply(edits...)
+// MadeBy finds the neighbouring changes that together do exactly what some edits do.
+func MadeBy(doc text.Doc, edits, left []text.Edit) (from, count int) {
+	offered := text.Combine(doc, edits)
 	for from := range left {
-		for to := from + 1; to <= len(left); to++ {
-			if made := doc.Apply(left[from:to]...); made.Len() == offered.Len() && made.String() == offered.String() {
-				return from, to - from
+		for to, growth := from, 0; to < len(left); to++ {
+			if growth += left[to].Growth(); growth != offered.Growth() {
+				continue
+			}
+			start, end := min(offered.Start, left[from].Start), max(offered.End, left[to].End)+growth
+			if doc.Apply(left[from:to+1]...).Slice(start, end) == doc.Apply(offered).Slice(start, end) {
+				return from, to + 1 - from
 			}
 		}
 	}

@@ -81,7 +81,7 @@ func TestOnlyAnExactEditIsRight(t *testing.T) {
 		{Start: 7, End: 7, Text: "\ne"}:  {2, 1},
 		{Start: 2, End: 3, Text: "BB"}:   {0, 0},
 	} {
-		if from, count := madeBy(doc, []text.Edit{edit}, left); [2]int{from, count} != want {
+		if from, count := MadeBy(doc, []text.Edit{edit}, left); [2]int{from, count} != want {
 			t.Errorf("%+v makes %d changes from %d", edit, count, from)
 		}
 	}

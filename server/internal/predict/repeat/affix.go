@@ -14,6 +14,8 @@ type affixEdit struct {
 	atEnd        bool
 }
 
+func (m affixEdit) isIndentation() bool { return !m.atEnd && strings.TrimSpace(m.old+m.updated) == "" }
+
 func (m affixEdit) key() string {
 	if m.atEnd {
 		return "end " + m.old + "\x00" + m.updated
@@ -25,6 +27,14 @@ func (h hunk) affixExamples() []*example {
 	was, now := strings.TrimSuffix(h.was.slice(h.old), "\n"), strings.TrimSuffix(h.now.slice(h.new), "\n")
 	if strings.Contains(was+now, "\n") || strings.TrimSpace(was) == "" {
 		return nil
+	}
+	if old, updated := text.Indentation(was), text.Indentation(now); old != updated && was[len(old):] != now[len(updated):] && updated != now {
+		// The line also changed in another way, which is for other rules.
+		shared := text.CommonPrefix(old, updated)
+		e := h.example(affixEdit{old: strings.Clone(old[shared:]), updated: strings.Clone(updated[shared:])},
+			span{h.old.Start + shared, h.old.Start + len(old)}, h.new.Start)
+		e.coverage = 0.5
+		return []*example{e}
 	}
 	head := text.CommonPrefix(was, now)
 	tail := text.CommonSuffix(was[head:], now[head:])
@@ -54,7 +64,7 @@ func (m affixEdit) match(active *activeRule, w *window, at int) (match, bool) {
 	fits := strings.HasPrefix(rest, m.old) && (m.old != "" || !strings.HasPrefix(rest, m.updated))
 	if m.atEnd {
 		start, fits = len(line)-len(m.old), strings.HasSuffix(line, m.old) && (m.old != "" || !strings.HasSuffix(line, m.updated))
-	} else if strings.TrimSpace(m.old+m.updated) == "" {
+	} else if m.isIndentation() {
 		start, fits = len(indent)-len(m.old), strings.HasSuffix(indent, m.old)
 	}
 	seen := span{at + 1 + start, at + 1 + start + len(m.old)}

@@ -21,6 +21,11 @@ const (
 type editAnalysis struct {
 	before, after text.Doc
 	examples      []*example
+	trials        []trial
+}
+
+func (l *editAnalysis) has(key string) bool {
+	return slices.ContainsFunc(l.examples, func(e *example) bool { return e.key == key })
 }
 
 // An example is a rule that would have made one of the user's edits, with the place of that edit.
@@ -35,6 +40,13 @@ type example struct {
 	// line is the line that the rule matched, and left and right are the text on each side of the match.
 	line        []syntax.Token
 	left, right string
+	// kind says whether the match was in code, a string or a comment.
+	kind syntax.Kind
+	// change is the whole hunk, and similarityKept is the similarity of its two sides. editLines counts the changed
+	// lines of the edit that it is part of.
+	change         *lineChange
+	similarityKept float64
+	editLines      int
 	// coverage is the fraction of the hunk's changed tokens that the rule explains.
 	coverage float64
 	// breaking is set when the code is broken until other places get the same edit, as after a rename.
@@ -78,20 +90,26 @@ func continues(earlier, later text.Change) bool {
 	return syntax.WordEnd(between, 0) == len(between) || !earlier.Accepted && !later.Accepted && !strings.Contains(between, "\n")
 }
 
-// analyze returns the examples of every rule that would have made a change.
-func analyze(change text.Change, ws *workspace) *editAnalysis {
+// analyze returns the examples of every rule that would have made a change, and the trials of the earlier rules.
+func analyze(change text.Change, earlier []*activeRule, ws *workspace) *editAnalysis {
 	l := &editAnalysis{before: change.Before.Doc, after: change.After.Doc}
-	h := hunk{was: windowAround(change.Before, change.Edit.Start), now: windowAround(change.After, change.Edit.Start), workspace: ws}
+	h := hunk{was: ws.windowAround(change.Before, change.Edit.Start), now: ws.windowAround(change.After, change.Edit.Start), workspace: ws}
 	edits := byLine(change.Before.Doc, change.Edit.Hunks(change.Before.Doc))
-	growth := 0
+	growth, lines := 0, 0
 	for i, edit := range edits {
 		h.old = span{edit.Start - h.was.Base, edit.End - h.was.Base}
 		h.new.Start = edit.Start + growth - h.now.Base
 		h.new.End = h.new.Start + len(edit.Text)
 		growth += edit.Growth()
 		if i >= len(edits)-maxHunks && h.isWithinLimits() {
+			h.change = h.was.lineChangeOf(h.old, h.now.slice(h.new))
+			l.trials = append(l.trials, h.trials(earlier)...)
 			l.examples = append(l.examples, h.examples()...)
 		}
+		lines += max(strings.Count(edit.Text, "\n"), strings.Count(change.Before.Doc.Slice(edit.Start, edit.End), "\n"), 1)
+	}
+	for _, e := range l.examples {
+		e.editLines, e.similarityKept = lines, similarity(e.change.before, e.change.after)
 	}
 	return l
 }

@@ -45,14 +45,13 @@ func (h hunk) argumentExamples(differences []difference) []*example {
 		return nil
 	}
 	first, last := differences[0], differences[len(differences)-1]
-	open := h.was.Opening(first.old.Start)
+	open, moved := h.was.Opening(first.old.Start), h.now.Opening(first.new.Start)
 	for tries := 0; open >= 0 && h.was.Closing(open) < last.old.End; tries++ {
-		if open = h.was.Opening(open); tries == maxEnclosingLists {
+		if open, moved = h.was.Opening(open), h.now.Opening(moved); tries == maxEnclosingLists {
 			return nil
 		}
 	}
-	moved := open + first.new.Start - first.old.Start
-	if open < 0 || moved < 0 || moved >= len(h.now.Text) || h.now.Text[moved] != h.was.Text[open] {
+	if open < 0 || moved < 0 || h.now.Text[moved] != h.was.Text[open] {
 		return nil
 	}
 	callee := h.was.Text[syntax.WordStart(h.was.Text, open):open]
@@ -135,6 +134,9 @@ func (c argumentEdit) match(active *activeRule, w *window, at int) (match, bool)
 	m := match{seen: span{at, l.Close + 1}}
 	if b := w.Bind(at); c.role == syntax.Local && b.Role != syntax.Local || c.role != syntax.Local && !active.refersTo(w, at, b, c.callee) {
 		return m, false
+	}
+	if l.Declares && active.stats.first.(argumentEdit).declared && c.role != syntax.Member && !w.Language.Prototypes {
+		return m, false // It is another function of the same name.
 	}
 	if active.stats.breaking {
 		m.certainty = required

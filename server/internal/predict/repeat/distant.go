@@ -48,7 +48,7 @@ type distantSearch struct {
 }
 
 // searchDistant returns a rule's best candidate in the first block or file that has one.
-func (p *Predictor) searchDistant(ctx context.Context, s *search, active *activeRule, searched span) (candidate, bool) {
+func (p *Predictor) searchDistant(ctx context.Context, s *search, active *activeRule, searched span) *candidate {
 	t := distantSearch{search: s, active: active, bytes: maxDistantBytes, windows: maxDistantWindows}
 	if !active.stats.breaking {
 		t.bytes, t.windows = maxDistantBytes/guessBudgetDivisor, maxDistantWindows/guessBudgetDivisor
@@ -58,14 +58,14 @@ func (p *Predictor) searchDistant(ctx context.Context, s *search, active *active
 		if window.file.URI == s.File.URI && window.Base+part.End <= searched.Start {
 			from = part.End
 		}
-		if c := s.best([]*activeRule{active}, window, part, from); c.active != nil {
-			return c, true
+		if c := s.choose(s.candidates([]*activeRule{active}, window, part, from)); c != nil {
+			return c
 		}
 		if t.windows--; t.windows == 0 || ctx.Err() != nil {
 			break
 		}
 	}
-	return candidate{}, false
+	return nil
 }
 
 // regions yields the parts of windows that hold a needle: below and above in this file, then in open files, then on

@@ -25,7 +25,7 @@ type editor struct {
 // newEditor opens none of the files. It indexes them when there are several.
 func newEditor(tb testing.TB, files map[string]string) *editor {
 	if len(files) <= 1 {
-		return &editor{tb: tb, Predictor: New(index.New(index.Options{}), "/workspace")}
+		return &editor{tb: tb, Predictor: New(index.New(index.Options{}), "/workspace", nil)}
 	}
 	root := filepath.Join(tb.TempDir(), "a folder")
 	for name, content := range files {
@@ -46,7 +46,7 @@ func newEditor(tb testing.TB, files map[string]string) *editor {
 			tb.Fatal("the index was not built")
 		}
 	}
-	return &editor{tb: tb, Predictor: New(ix, root)}
+	return &editor{tb: tb, Predictor: New(ix, root, nil)}
 }
 
 func editorOn(tb testing.TB, name, content string) *editor {

@@ -27,6 +27,10 @@ type offer struct {
 	rule, edits uint64
 	examples    int
 	outcome     predict.Outcome
+	// kind and logOdds are the candidate's. teaches is set for a guess until its outcome has been learnt from.
+	kind    int
+	logOdds float32
+	teaches bool
 }
 
 func (o *offer) isAt(other offer) bool {
@@ -35,8 +39,11 @@ func (o *offer) isAt(other offer) bool {
 
 // An offerLog remembers an editor's offers.
 type offerLog struct {
-	mu     sync.Mutex
-	offers []*offer
+	mu      sync.Mutex
+	offers  []*offer
+	learner learner
+	// reports is set once the editor has told what became of an offer.
+	reports bool
 }
 
 func (l *offerLog) add(fresh offer) *offer {
@@ -58,20 +65,45 @@ func (o *offer) isRefused() bool {
 	return o.outcome == predict.Rejected || o.outcome == predict.Ignored
 }
 
-// refusals returns the offers that the user dismissed, or ignored to make another edit. An offer that was ignored
-// because the user went on typing the current edit is not a refusal.
-func (l *offerLog) refusals(edits uint64) (refused []offer) {
+// review returns the offers that the user dismissed, or ignored to make another edit, and what has been learnt so far.
+// An offer that was ignored because the user went on typing the current edit is not a refusal.
+func (l *offerLog) review(edits uint64, rules []*activeRule) (refused []offer, learnt biases) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	// An editor that only asks, and reports nothing, has shown the last answer before the user's next edit. If they
+	// took it, its place is done and its rule has a new example, so that the refusal counts for nothing.
+	if last := len(l.offers) - 1; !l.reports && last >= 0 && l.offers[last].edits != edits {
+		l.offers[last].outcome, l.offers[last].teaches = predict.Ignored, false
+	}
 	for _, o := range l.offers {
-		if o.outcome == predict.Ignored && o.edits == edits {
+		if !o.isRefused() || o.outcome == predict.Ignored && o.edits == edits {
 			continue
 		}
-		if o.isRefused() {
-			refused = append(refused, *o)
+		// A user who ignores an offer and makes its edit by hand did want it.
+		l.learn(o, slices.ContainsFunc(rules, func(active *activeRule) bool {
+			return fingerprint(active.key) == o.rule && active.stats.count > o.examples
+		}))
+		refused = append(refused, *o)
+	}
+	return refused, l.learner.current()
+}
+
+// countMisses counts the refusals of a rule since its newest example.
+func countMisses(refused []offer, rule uint64, examples int) (misses int) {
+	for _, o := range refused {
+		if o.rule == rule && o.examples == examples {
+			misses++
 		}
 	}
-	return refused
+	return misses
+}
+
+// learn lets an offer teach once.
+func (l *offerLog) learn(o *offer, wanted bool) {
+	if o.teaches {
+		o.teaches = false
+		l.learner.learn(o.kind, o.logOdds, wanted)
+	}
 }
 
 // Feedback implements predict.Listener.
@@ -80,8 +112,12 @@ func (p *Predictor) Feedback(prediction predict.Prediction, outcome predict.Outc
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if o, ok := prediction.Token.(*offer); ok {
+		l.reports = true
 		if o.outcome = outcome; o.isRefused() && !slices.Contains(l.offers, o) {
 			l.offers = append(l.offers[max(0, len(l.offers)+1-maxOffers):], o)
+		}
+		if outcome == predict.Accepted || outcome == predict.Rejected {
+			l.learn(o, outcome == predict.Accepted)
 		}
 	}
 }

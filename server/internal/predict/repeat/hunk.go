@@ -17,6 +17,7 @@ type hunk struct {
 	was, now  *window
 	old, new  span
 	workspace *workspace
+	change    *lineChange
 }
 
 // A difference is a run of changed tokens, with the white space around it.
@@ -62,7 +63,8 @@ func (h hunk) examples() []*example {
 	if len(differences) == 0 {
 		return append(found, h.alignmentExamples()...)
 	}
-	renames := 0
+	found = append(found, h.analogyExamples(differences)...)
+	renames, onlyRenames := 0, !slices.ContainsFunc(differences, func(d difference) bool { return !d.isRename(h.was.Language) })
 	for _, d := range differences[:min(len(differences), maxDifferences)] {
 		var candidates []*example
 		coverage := d.coverageOf(differences)
@@ -74,7 +76,9 @@ func (h hunk) examples() []*example {
 			candidates = h.rewriteExamples(d.old, d.new)
 		}
 		for _, e := range candidates {
-			e.coverage = coverage
+			if e.coverage = coverage; e.breaking && onlyRenames {
+				e.coverage = 1 // Each is an edit of its own.
+			}
 		}
 		found = append(found, candidates...)
 	}
@@ -129,6 +133,7 @@ func (h hunk) example(r rule, old span, at int) *example {
 	left, right := h.was.context(old)
 	return &example{
 		rule: r, key: r.key(), uri: h.now.file.URI, at: h.now.Base + at, coverage: 1,
+		change: h.change, kind: h.was.KindAt(syntax.SkipSpace(h.was.Text, old.Start)),
 		written:          span{h.now.Base + h.new.Start, h.now.Base + h.new.End},
 		changesLineCount: strings.Count(h.was.slice(h.old), "\n") != strings.Count(h.now.slice(h.new), "\n"),
 		line:             syntax.Tokenize(strings.Clone(h.was.Line(old.Start)), 0), left: strings.Clone(left), right: strings.Clone(right),

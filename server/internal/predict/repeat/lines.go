@@ -90,36 +90,18 @@ func (a addition) match(active *activeRule, w *window, at int) (match, bool) {
 
 // adapted returns the lines for another anchor. It fails when they use a name that has no counterpart there.
 func (a addition) adapted(anchor []syntax.Token, indent string) (string, bool) {
-	names := map[string]string{}
-	for _, d := range diffTokens(a.anchor, anchor) {
-		for i, t := range a.anchor[d.Start:d.End] {
-			if _, known := names[t.Text]; !known && !a.verbatim && isName(t.Text) && !slices.Contains(texts(anchor), t.Text) {
-				names[t.Text] = ""
-				if d.ReplStart+i < d.ReplEnd && isName(anchor[d.ReplStart+i].Text) && (i == 0 || d.End-d.Start == d.ReplEnd-d.ReplStart) {
-					names[t.Text] = anchor[d.ReplStart+i].Text
-				}
-			}
-		}
-	}
 	var out strings.Builder
 	for line := range strings.Lines(a.lines) {
 		if line != "\n" {
 			line = indent + strings.TrimPrefix(line, a.indent)
 		}
-		end := 0
-		for _, t := range syntax.Tokenize(line, 0) {
-			name, replaced := names[t.Text]
-			if replaced && name == "" {
-				return "", false
-			}
-			if replaced {
-				out.WriteString(line[end:t.At] + name)
-				end = t.End()
-			}
-		}
-		out.WriteString(line[end:])
+		out.WriteString(line)
 	}
-	return out.String(), true
+	if a.verbatim {
+		return out.String(), true
+	}
+	_, names := align(a.anchor, anchor)
+	return substitute(out.String(), names)
 }
 
 // containsNearby reports whether lines already stand in the paragraph or block around an offset.

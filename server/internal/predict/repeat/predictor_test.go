@@ -2,13 +2,19 @@ package repeat
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 	"unicode/utf8"
 
+	"github.com/rs/zerolog"
+
+	"snek/server/internal/index"
 	"snek/server/internal/predict"
+	"snek/server/internal/predict/learnt"
 	"snek/server/internal/text"
 )
 
@@ -36,7 +42,7 @@ func renamed(t *testing.T) *editor {
 	return e
 }
 
-func TestADismissedPlaceStaysDismissed(t *testing.T) {
+func TestADismissedPlaceComesBackOnlyOnRequest(t *testing.T) {
 	e := renamed(t)
 	sure := e.predict()
 	e.Feedback(sure, predict.Rejected)
@@ -47,10 +53,9 @@ func TestADismissedPlaceStaysDismissed(t *testing.T) {
 	e.accept(e.predict())
 	e.splice(text.Insert(0, "import os\n"))
 	e.accept(e.predict())
+	e.expect("")
 	e.Manual = true
-	if strings.Contains(e.offered(), "first") {
-		t.Error("the dismissed place came back")
-	}
+	e.expect("first(total)")
 }
 
 func TestTwoDismissalsEndAWalk(t *testing.T) {
@@ -59,7 +64,59 @@ func TestTwoDismissalsEndAWalk(t *testing.T) {
 	e.Feedback(e.predict(), predict.Rejected)
 	e.expect("")
 	e.Manual = true
-	e.expect("third(total)")
+	e.expect("first(total)")
+}
+
+// An editor that only asks for edits never says that one was ignored.
+func TestAnUnansweredOfferIsNotRepeatedForEver(t *testing.T) {
+	e := renamed(t)
+	for n := range maxMisses + 1 {
+		if offered := e.offered(); (offered != "") != (n < maxMisses) {
+			t.Fatalf("after %d other edits the offer is %q", n, offered)
+		}
+		e.splice(text.Insert(e.File.Doc.Len()-(1-n%2)*len("def g():\n    pass\n"), fmt.Sprintf("\n\n%d\n", n)))
+		e.now = e.now.Add(time.Minute)
+	}
+}
+
+func TestAWrappedSignatureThatIsReindentedReachesItsCallers(t *testing.T) {
+	e := editorOn(t, "a.py", "def handle(request: Request,\n           user: User) -> None:\n    pass\n\ndef main(rid):\n    handle(a, b)\n")
+	e.Cursor = strings.Index(e.File.Doc.String(), ") ->")
+	e.press(", rid:")
+	cursor, line := e.Cursor, e.File.Doc.LineStart(1)
+	e.splice(text.Edit{Start: line, End: line + 11, Text: "        "})
+	e.Cursor = cursor - 3
+	e.press(" str")
+	e.escape()
+	e.expect("handle(a, b, rid)")
+}
+
+func TestWhatIsLearntSurvivesARestart(t *testing.T) {
+	dir := t.TempDir()
+	start := func() (*editor, *learnt.Store) {
+		store := learnt.Open(dir, zerolog.Nop())
+		e := &editor{tb: t, Predictor: New(index.New(index.Options{}), "/workspace", store)}
+		e.visit("a.js", strings.Repeat("if (secretName == null) stop();\n", 4))
+		e.replaceNext("==", "===")
+		e.Manual = true
+		return e, store
+	}
+	e, store := start()
+	fresh := e.predict()
+	e.splice(text.Insert(0, "never(shown);\n"))
+	e.predict()
+	store.Save()
+	if e, store = start(); e.predict().Confidence != fresh.Confidence {
+		t.Fatal("it learnt from an offer that was not shown")
+	}
+	e.accept(e.predict())
+	store.Save()
+	if e, _ = start(); e.predict().Confidence <= fresh.Confidence {
+		t.Errorf("after an accept, confidence went from %v to %v", fresh.Confidence, e.predict().Confidence)
+	}
+	if saved, err := os.ReadFile(filepath.Join(dir, "learnt.json")); err != nil || strings.Contains(string(saved), "secretName") {
+		t.Errorf("the file holds %s: %v", saved, err)
+	}
 }
 
 func TestAcceptsRaiseConfidence(t *testing.T) {

@@ -38,13 +38,28 @@ func (h hunk) renameExamples(d difference, coverage float64) []*example {
 	}
 	switch {
 	case !inCode || h.isInUse(r, b):
+	case b.Declares && b.Role == syntax.Local && h.was.Language.AssignmentDeclares && h.was.isAssignedAbove(r.old, b):
+		// The value goes to a new variable, and the old one lives on.
 	case b.Declares:
 		// If most of the line changed, it declares something else, and the old name was not renamed.
 		e.breaking = coverage >= 1.0/3 && !e.changesLineCount && h.now.Bind(to.At).Declares
+	case b.Role == syntax.Global && h.was.InImport(from.At) && (h.isDeclared(r.name, r.symbol) || !h.isDeclared(r.old, r.symbol)):
+		// The file imports another thing in place of the old one, whose uses in it are broken.
+		r.private, r.path = true, h.was.file.Path
+		e.rule, e.breaking = r, !h.was.Language.FolderScope && h.now.InImport(to.At) && h.now.importOf(r.old) == "" && h.was.importOf(r.old) != ""
 	default:
 		e.breaking = coverage == 1 && (b.Role == syntax.Local || h.isDeclared(r.old, r.symbol)) && !h.isDeclared(r.name, r.symbol)
 	}
 	return append(h.subwordExamples(r, e), e)
+}
+
+// isAssignedAbove reports whether a local is declared in its scope before the binding's own declaration.
+func (w *window) isAssignedAbove(name string, b syntax.Binding) bool {
+	places := hits(w.Code, span{b.Scope.Start, max(b.Scope.Start, w.LineStart(b.At))}, []string{name}, false, syntax.IsWholeToken)
+	return slices.ContainsFunc(places[:min(len(places), maxLookups)], func(at int) bool {
+		other := w.Bind(at)
+		return other.Declares && other.Scope == b.Scope
+	})
 }
 
 // isInUse reports whether the new name already refers to something else in the scope of the old one's binding.
@@ -133,7 +148,8 @@ func (r rename) mayReplace(active *activeRule, origin rename, w *window, at int)
 	return origin.declared || !b.Declares
 }
 
-// isMentioned reports whether a word in a comment or a string can mean nothing but the renamed symbol.
+// isMentioned reports whether a word in a comment or a string can mean nothing but the renamed symbol. Other
+// files may speak of it under its old name on purpose.
 func (r rename) isMentioned(active *activeRule, origin rename, w *window, at int) bool {
 	below, inComment := w.NextLine(at), w.KindAt(at) == syntax.Comment
 	for inComment && below < len(w.Text) && w.KindAt(syntax.SkipSpace(w.Text, below)) == syntax.Comment {
@@ -143,7 +159,7 @@ func (r rename) isMentioned(active *activeRule, origin rename, w *window, at int
 	if before := w.Text[w.LineStart(at):at]; inComment && defined == r.name && !strings.ContainsFunc(before, text.IsWordRune) {
 		return true
 	}
-	return (inComment || strings.HasPrefix(w.Text[at+len(r.old):], "(")) && len(subwords(r.old)) > 1 && defined != r.old &&
+	return (inComment || strings.HasPrefix(w.Text[at+len(r.old):], "(")) && len(subwords(r.old)) > 1 && defined != r.old && w.file.Path == origin.path &&
 		(origin.role != syntax.Local || active.covering(w, at) != nil) &&
 		(origin.role != syntax.Member || !active.workspace.isCommon(origin.symbol, w, []string{r.old, r.name}))
 }

@@ -17,7 +17,9 @@ type rewrite struct {
 	template
 	// takesSpaceBefore and takesSpaceAfter are set when the white space beside the pattern is replaced too.
 	takesSpaceBefore, takesSpaceAfter bool
-	indent                            string
+	// spansLines is set when the example's text held a line break.
+	spansLines bool
+	indent     string
 	// needle is the pattern's longest literal, and addedWords are the words that only the replacement has.
 	needle     string
 	addedWords []string
@@ -114,6 +116,7 @@ func (h hunk) rewrite(old, updated span, before, after int, from holeKind) rewri
 		return r
 	}
 	r.takesSpaceBefore, r.takesSpaceAfter = syntax.IsSpace(source[0]), syntax.IsSpace(source[len(source)-1])
+	r.spansLines = strings.Contains(source, "\n")
 	language := h.was.sourceAt(old.Start).Language
 	r.cut(language.Scan(left), left, itemHole)
 	if from == operandHole {
@@ -164,11 +167,15 @@ func (r rewrite) match(_ *activeRule, w *window, at int) (match, bool) {
 }
 
 func (r rewrite) matchAt(w *window, seen span, fills []string) (match, bool) {
+	bare := seen
 	for r.takesSpaceBefore && seen.Start > 0 && syntax.IsSpace(w.Text[seen.Start-1]) {
 		seen.Start--
 	}
 	if r.takesSpaceAfter {
 		seen.End = syntax.SkipSpace(w.Text, seen.End)
+	}
+	if !r.spansLines {
+		seen = span{max(seen.Start, w.LineStart(bare.Start)), min(seen.End, w.LineEnd(bare.End))}
 	}
 	indent := text.Indentation(w.Line(seen.Start))
 	result := render(r.replacement, fills, func(s string) string { return strings.ReplaceAll(s, "\n"+r.indent, "\n"+indent) })
@@ -182,9 +189,4 @@ func (r rewrite) matchAt(w *window, seen span, fills []string) (match, bool) {
 		done = true // An edit to a call does not apply to the function's declaration.
 	}
 	return m, !done
-}
-
-// namesCallee reports whether the rule was found by the name of a function that is called.
-func (r rewrite) namesCallee(w *window, seen span) bool {
-	return strings.Contains(w.Text[seen.Start:min(len(w.Text), seen.End+1)], r.needle+"(")
 }

@@ -11,7 +11,7 @@ import (
 
 const (
 	// maxActiveRules bounds the rules that one request tries.
-	maxActiveRules = 16
+	maxActiveRules = 20
 	// maxAge is how many later edits make a rule inactive, and maxUnrepeatedAge the same for a guess with one example.
 	maxUnrepeatedAge = 3
 	maxAge           = 12
@@ -69,9 +69,18 @@ type activeRule struct {
 	examples []locatedExample
 	// age counts the edits since the newest example, and misses counts the offers that the user refused since then.
 	age, misses int
-	// repeatRate is the fraction of the user's last few edits that repeated an earlier one.
+	// repeatRate is the fraction of the user's last few edits that an earlier rule would have made exactly. foretold is
+	// set when the newest example is one of those.
 	repeatRate float64
-	workspace  *workspace
+	foretold   bool
+	record     trackRecord
+	// inSequence is set when the rule came next the last time that the user made their latest edit.
+	inSequence bool
+	// stride is the number of lines between the user's last two edits, if they were in one file.
+	stride int
+	// function is the one around the newest example, once sharesFunction has looked for it.
+	function  *span
+	workspace *workspace
 }
 
 // refersTo reports whether the name at an offset means the symbol that the rule is about: that of its first example, or
@@ -80,6 +89,9 @@ func (active *activeRule) refersTo(w *window, at int, b syntax.Binding, names ..
 	first := active.stats.first.(symbolRule).subject()
 	return active.workspace.refersTo(first, w, at, b, names...) || slices.ContainsFunc(active.examples, func(e locatedExample) bool {
 		s := e.rule.(symbolRule).subject()
+		if !s.declared { // A use shows only through which name the symbol is reached.
+			s.owner, s.path = first.owner, first.path
+		}
 		return s != first && s.role == syntax.Member && active.workspace.refersTo(s, w, at, b, names...)
 	})
 }
@@ -120,17 +132,19 @@ func (c *analysisCache) update(changes []text.Change, ws *workspace) []*activeRu
 		case i < len(changes)-maxAge:
 			analyses[i] = &editAnalysis{}
 		default:
-			analyses[i] = analyze(change, ws)
+			analyses[i] = analyze(change, activeRules(analyses[:i], changes[:i], ws), ws)
 			accumulateStats(analyses[:i+1], changes)
 			analyses[i].dropRedundant()
 		}
 	}
 	c.analyses = analyses
+	return activeRules(analyses, changes, ws)
+}
 
-	var rules []*activeRule
+func activeRules(analyses []*editAnalysis, changes []text.Change, ws *workspace) (rules []*activeRule) {
 	var repeatRate float64
 	for _, l := range analyses[max(0, len(analyses)-repeatRateEdits):] {
-		if slices.ContainsFunc(l.examples, func(e *example) bool { return e.stats.count > 1 }) {
+		if l.wasForetold() {
 			repeatRate += 1.0 / repeatRateEdits
 		}
 	}
@@ -138,14 +152,41 @@ func (c *analysisCache) update(changes []text.Change, ws *workspace) []*activeRu
 		for _, e := range slices.Backward(l.examples) {
 			at, age := slices.IndexFunc(rules, func(active *activeRule) bool { return active.key == e.key }), len(analyses)-1-i
 			if at < 0 && len(rules) < maxActiveRules && age < maxAge {
-				at, rules = len(rules), append(rules, &activeRule{example: e, age: age, repeatRate: repeatRate, workspace: ws})
+				at, rules = len(rules), append(rules, &activeRule{
+					example: e, age: age, repeatRate: repeatRate, foretold: l.wasForetold(), record: trackRecordOf(e.key, analyses), workspace: ws,
+				})
 			}
 			if at >= 0 && len(rules[at].examples) < maxExamples {
 				rules[at].examples = append(rules[at].examples, locate(e, changes[i+1:]))
 			}
 		}
 	}
+	next, stride := successor(analyses), strideOf(changes)
+	for _, active := range rules {
+		active.stride, active.inSequence = stride, next != nil && next.has(active.key)
+	}
 	return rules
+}
+
+// successor returns the edit that followed the previous one like the latest, or nil.
+func successor(analyses []*editAnalysis) *editAnalysis {
+	last := len(analyses) - 1
+	for i := last - 2; i >= 0; i-- {
+		if slices.ContainsFunc(analyses[last].examples, func(e *example) bool { return analyses[i].has(e.key) }) {
+			return analyses[i+1]
+		}
+	}
+	return nil
+}
+
+func strideOf(changes []text.Change) int {
+	last := len(changes) - 1
+	if last < 1 || changes[last-1].After.Doc != changes[last].Before.Doc {
+		return 0
+	}
+	doc := changes[last].Before.Doc
+	lines := doc.LineAt(changes[last].Edit.Start) - doc.LineAt(changes[last-1].Edit.Start)
+	return max(lines, -lines)
 }
 
 // accumulateStats sets the stats of each example in the last analysis, from the previous example of the same rule.
@@ -211,13 +252,16 @@ func (active *activeRule) appliesBelowOnly() bool {
 
 // isStale reports whether the rule's only example is too old for any match to pass the threshold.
 func (active *activeRule) isStale() bool {
-	return !active.stats.breaking && active.stats.count == 1 && active.age > maxUnrepeatedAge
+	return !active.stats.breaking && !active.inSequence && active.stats.count == 1 && active.age > maxUnrepeatedAge
 }
 
 // searchesDistant reports whether the rule is worth searching for outside the cursor's window.
 func (active *activeRule) searchesDistant() bool {
 	if active.appliesBelowOnly() || len(active.rule.needles(active, text.File{URI: active.uri})) == 0 {
 		return false
+	}
+	if _, ok := active.rule.(analogy); ok {
+		return false // Its needles are common words.
 	}
 	_, calls := active.rule.(argumentEdit)
 	return active.stats.breaking || active.age == 0 && (active.stats.count > 1 || calls)

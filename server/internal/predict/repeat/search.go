@@ -1,7 +1,6 @@
 package repeat
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -15,56 +14,85 @@ const (
 	// needle occurrences that are tried for them.
 	maxPlaces = 3
 	maxTries  = 32
-	// orderWeight makes the nearer of two equally likely candidates win.
-	orderWeight = 0.01
-	// aboveOrder is larger than the logarithm of any distance, so that candidates below the cursor come first.
-	aboveOrder = 12
 )
 
 // A search is the work for one request.
 type search struct {
 	predict.Request
-	rules   []*activeRule
-	refused []offer
-	// threshold is the least log odds worth offering.
-	threshold float64
+	// near is the window around the cursor, and lastEdit is the editID of the user's last edit.
+	near     *window
+	lastEdit uint64
+	rules    []*activeRule
+	refused  []offer
+	scorer   *scorer
+	biases   biases
 }
 
-// A candidate is a match that has been scored.
+// A candidate is a match, with all that decides whether it is offered.
 type candidate struct {
 	match
 	active *activeRule
 	window *window
-	// rank orders candidates. It is logOdds, less a little for being far from the cursor or above it.
-	logOdds, rank float64
-	// resemblance is how similar the matched line and its context are to the examples'.
+	// nearest is the example that the place resembles most, and resemblance is how much.
+	nearest     *example
+	resemblance float64
+	position    searchPosition
+	// skipped is set for a place that the user was offered, or edited past, and left unchanged.
+	skipped, dismissed bool
+	// edits holds the match's edit and the others that go with it. They turn lines into result.
+	edits  []text.Edit
+	lines  span
+	result string
+
+	features features
+	// logOdds is the fitted model's. chance also allows for scope, and for what this user accepts.
+	logOdds, chance float32
+}
+
+// A searchPosition says where a match lies relative to the cursor and to the rule's other matches.
+type searchPosition struct {
+	// from is the offset where the search began, and lines is the match's distance from there.
+	from, lines int
+	above       bool
+	// needleCount is how often the rule's needles occur on this side of the cursor, matches is how many of the first few
+	// match, and order is how many of those are nearer.
+	needleCount, matches, order int
+	// left sums up the matches above the cursor, which the user has left unchanged.
+	left placeSummary
+}
+
+// A placeSummary counts matches, and keeps their best resemblance to the examples.
+type placeSummary struct {
+	count       int
 	resemblance float64
 }
 
-// best returns the best candidate in a part of a window, searching outward from an offset.
-func (s *search) best(rules []*activeRule, w *window, part span, from int) (best candidate) {
-	best.rank = math.Inf(-1)
+// candidates returns the scored matches in a part of a window that are nearest to an offset.
+func (s *search) candidates(rules []*activeRule, w *window, part span, from int) (all []*candidate) {
 	for _, active := range rules {
 		sides := []span{{part.Start, from}, {from, part.End}}
 		if active.appliesBelowOnly() {
 			below := max(active.examples[0].offset-w.Base, 0)
 			sides = []span{{}, {below, min(len(w.Text), below+syntax.MaxLineBytes)}}
 		}
-		above, left := s.bestOnSide(active, w, active.hits(w, sides[0], true), searchPosition{from: from})
+		above, left := s.matchesOnSide(active, w, active.hits(w, sides[0], true), searchPosition{from: from})
 		// Matches above the cursor that the user left unchanged count against a guessed match below it.
-		below, _ := s.bestOnSide(active, w, active.hits(w, sides[1], false), searchPosition{from: from, left: left})
-		for _, c := range []candidate{above, below} {
-			if c.active != nil && c.rank > best.rank {
-				best = c
-			}
+		below, _ := s.matchesOnSide(active, w, active.hits(w, sides[1], false), searchPosition{from: from, left: left})
+		for _, c := range slices.Concat(above, below) {
+			all = append(all, s.variants(c)...)
 		}
 	}
-	return best
+	describeRivals(all)
+	removed := removedLately(s.rules)
+	for _, c := range all {
+		c.describe(removed)
+		s.score(c)
+	}
+	return all
 }
 
-// bestOnSide scores the first few matches among hits. It returns the first that passes the threshold, unless a later
-// one is much better.
-func (s *search) bestOnSide(active *activeRule, w *window, hits []int, where searchPosition) (best candidate, places placeSummary) {
+// matchesOnSide returns the first few matches among hits, one for each line.
+func (s *search) matchesOnSide(active *activeRule, w *window, hits []int, where searchPosition) (found []*candidate, places placeSummary) {
 	doneLine := -1
 	if !active.appliesBelowOnly() {
 		where.needleCount = len(hits)
@@ -76,58 +104,67 @@ func (s *search) bestOnSide(active *activeRule, w *window, hits []int, where sea
 		if w.LineStart(at+1) == doneLine {
 			continue
 		}
-		c, ok := s.evaluate(active, w, at, where)
-		if !ok {
+		c := s.evaluate(active, w, at)
+		if c == nil {
 			continue
 		}
-		if c.logOdds >= s.threshold && (best.active == nil || c.logOdds > best.logOdds+1) && !s.undoes(c) {
-			best = c
-		}
+		where.order = places.count
+		s.place(c, at, where)
+		c.compare()
+		found, doneLine = append(found, c), w.LineStart(at+1)
 		places = placeSummary{places.count + 1, max(places.resemblance, c.resemblance)}
-		if doneLine = w.LineStart(at + 1); c.certainty == guessed && places.count >= maxPlaces || best.certainty != guessed {
+		if refused := c.skipped || c.dismissed; c.isScoped() && !refused || !c.isScoped() && places.count >= maxPlaces {
 			break
 		}
 	}
-	return best, places
+	for _, c := range found {
+		c.position.matches = places.count
+	}
+	return found, places
 }
 
-// evaluate matches a rule at a needle and scores the match. It fails for a place that is done or was dismissed.
-func (s *search) evaluate(active *activeRule, w *window, at int, where searchPosition) (candidate, bool) {
+// evaluate matches a rule at a needle. It returns nil for no match, and for a place that is done.
+func (s *search) evaluate(active *activeRule, w *window, at int) *candidate {
 	if len(w.Line(at)) > syntax.MaxLineBytes {
-		return candidate{}, false
+		return nil
 	}
 	m, ok := active.rule.match(active, w, at)
 	if !ok || w.Text[m.edit.Start:m.edit.End] == m.edit.Text || strings.Contains(w.slice(m.seen)+m.edit.Text, text.Opaque) {
-		return candidate{}, false
+		return nil
 	}
-	c := candidate{match: m, active: active, window: w}
-	if s.isDone(c) {
-		return c, false
+	if c := (&candidate{match: m, active: active, window: w}); !s.isDone(c) && !s.undoes(c) {
+		return c
 	}
+	return nil
+}
+
+// place sets where a match lies, and whether the user has passed it over or dismissed it.
+func (s *search) place(c *candidate, at int, where searchPosition) {
+	w, examples := c.window, c.active.examples
 	where.above, where.lines = at < where.from, strings.Count(w.Text[min(at, where.from):max(at, where.from)], "\n")
 	if w.file.URI == s.File.URI {
-		line := s.File.Doc.LineAt(w.Base+m.edit.Start) - s.File.Doc.LineAt(s.Cursor)
+		line := s.File.Doc.LineAt(w.Base+c.edit.Start) - s.File.Doc.LineAt(s.Cursor)
 		where.lines, where.above = max(line, -line), line < 0
 	}
-	if len(active.examples) > 1 && m.certainty != required && active.examples[0].uri == w.file.URI && active.examples[1].uri == w.file.URI {
-		where.skipped = active.examples[1].offset < w.Base+at && w.Base+w.LineEnd(at) < active.examples[0].offset
+	c.position = where
+	if len(examples) > 1 && c.certainty != required && examples[0].uri == w.file.URI && examples[1].uri == w.file.URI {
+		c.skipped = examples[1].offset < w.Base+at && w.Base+w.LineEnd(at) < examples[0].offset
 	}
 	if len(s.refused) > 0 {
-		here := c.offer()
-		for _, o := range s.refused {
-			if o.isAt(here) && o.outcome == predict.Rejected {
-				return c, false
-			}
-			where.skipped = where.skipped || o.isAt(here)
+		c.noteRefusals(c.offer(), s.refused)
+	}
+}
+
+func (c *candidate) noteRefusals(here offer, refused []offer) {
+	for _, o := range refused {
+		if o.isAt(here) {
+			c.dismissed, c.skipped = c.dismissed || o.outcome == predict.Rejected, c.skipped || o.outcome == predict.Ignored
 		}
 	}
-	c.score(where)
-	c.rank = c.logOdds - orderWeight*(math.Log1p(float64(where.lines))+aboveOrder*indicator(where.above))
-	return c, true
 }
 
 // isDone reports whether a match would change a line that the user has just edited, or revert such an edit.
-func (s *search) isDone(c candidate) bool {
+func (s *search) isDone(c *candidate) bool {
 	w, edit := c.window, c.edit
 	line := fingerprint(w.Line(edit.Start))
 	_, adds := c.active.rule.(addition)
@@ -147,11 +184,11 @@ func (s *search) isDone(c candidate) bool {
 	return false
 }
 
-func (s *search) undoes(c candidate) bool {
+func (s *search) undoes(c *candidate) bool {
 	return s.History.Undoes(c.window.file, c.edit.Moved(c.window.Base))
 }
 
-func (c candidate) offer() offer {
+func (c *candidate) offer() offer {
 	w, edit := c.window, c.edit
 	start, end := w.LineStart(edit.Start), w.LineEnd(edit.End)
 	left, right := w.context(span{start, end})
@@ -160,5 +197,6 @@ func (c candidate) offer() offer {
 		path: w.file.Path, line: w.Base + start, context: fingerprint(left + "\x00" + w.Text[start:end] + right),
 		change: fingerprint(removed + "\x00" + added),
 		rule:   fingerprint(c.active.key), examples: c.active.stats.count,
+		kind: kindOf(c.active.rule), logOdds: c.logOdds, teaches: !c.isScoped(),
 	}
 }

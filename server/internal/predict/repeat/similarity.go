@@ -69,16 +69,16 @@ func nesting(line []syntax.Token) (depth int) {
 }
 
 // sharedAfter counts the tokens that start both texts, and sharedBefore those that end both.
-func sharedAfter(a, b string) float64 { return shared(a, b, syntax.FirstToken, strings.TrimLeft) }
+func sharedAfter(a, b string) int { return shared(a, b, syntax.FirstToken, strings.TrimLeft) }
 
-func sharedBefore(a, b string) float64 { return shared(a, b, syntax.LastToken, strings.TrimRight) }
+func sharedBefore(a, b string) int { return shared(a, b, syntax.LastToken, strings.TrimRight) }
 
-func shared(a, b string, take func(string) (string, string), trim func(s, cutset string) string) float64 {
+func shared(a, b string, take func(string) (string, string), trim func(s, cutset string) string) int {
 	var x, y string
 	for count := range maxContextTokens {
 		x, a = take(trim(a, " \t\n"))
 		if y, b = take(trim(b, " \t\n")); x != y {
-			return float64(count)
+			return count
 		}
 	}
 	return maxContextTokens

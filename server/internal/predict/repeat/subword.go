@@ -15,8 +15,6 @@ type subwordRename struct {
 	// spelling is the name in the example, and whole is set when old is all of its subwords.
 	spelling string
 	whole    bool
-	// local is set when that name was a local or a keyword argument.
-	local bool
 }
 
 func (r subwordRename) key() string {
@@ -29,7 +27,7 @@ func (h hunk) subwordExamples(r rename, e *example) (found []*example) {
 	add := func(whole bool) {
 		if len(old) > 0 && len(parts) > 0 && !slices.EqualFunc(old, parts, strings.EqualFold) {
 			copied := *e
-			copied.rule = subwordRename{old, parts, r.old, whole, r.role == syntax.Local || r.role == syntax.Argument}
+			copied.rule = subwordRename{old, parts, r.old, whole}
 			copied.key = copied.rule.key()
 			found = append(found, &copied)
 		}
@@ -73,10 +71,10 @@ func subwords(name string) (parts []syntax.Token) {
 	return parts
 }
 
-// needles is empty until the rule is safe to apply: it replaces a whole name of several subwords, or was seen in two
-// different names.
+// needles is empty until the rule is safe to apply: it replaces a whole name of several subwords in the first
+// example's file, or was seen in two different names.
 func (r subwordRename) needles(active *activeRule, file text.File) []string {
-	if !active.stats.generalized && (!active.stats.breaking || !r.whole || len(r.old) < 2 || active.stats.first.(subwordRename).local && file.URI != active.stats.firstURI) {
+	if !active.stats.generalized && (!active.stats.breaking || !r.whole || len(r.old) < 2 || file.URI != active.stats.firstURI) {
 		return nil
 	}
 	part := strings.ToLower(r.old[0])
@@ -102,8 +100,13 @@ func (r subwordRename) match(active *activeRule, w *window, at int) (match, bool
 		m.certainty = likely
 	}
 	// A local of another function is a different variable, unless the user has made this rename in several scopes.
-	if b := w.Bind(seen.Start, name); b.Role == syntax.Local && active.covering(w, at) == nil && !active.stats.generalized {
+	b := w.Bind(seen.Start, name)
+	if b.Role == syntax.Local && active.covering(w, at) == nil && !active.stats.generalized {
 		return m, false
+	}
+	// A variable is often named after its type or a field, which keep their names.
+	if renamedLocal := active.scope != (span{}); renamedLocal && b.Role != syntax.Local && !active.stats.generalized {
+		m.certainty = guessed
 	}
 	return m, true
 }

@@ -1,6 +1,7 @@
 package repeat
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -67,7 +68,7 @@ func (ws *workspace) refersTo(s symbol, w *window, at int, b syntax.Binding, nam
 	case s.role == syntax.Member:
 		return ws.refersToMember(s, w, at, b, names)
 	case b.Role == syntax.Global:
-		return ws.seesGlobal(s, w, names)
+		return (!b.Declares || !w.InImport(at)) && ws.seesGlobal(s, w, at, names) // An alias keeps its name.
 	case b.Role != syntax.Member || b.Declares || !w.IsAccess(at):
 		return false
 	}
@@ -75,22 +76,29 @@ func (ws *workspace) refersTo(s symbol, w *window, at int, b syntax.Binding, nam
 	if qualifier, _ := w.Qualifier(at); qualifier >= 0 && w.Bind(qualifier).Role == syntax.Local {
 		return false
 	}
+	if module != "" && !namesFile(module, s.path) && slices.ContainsFunc(ws.namesakes(s, w, names[0]), func(d declaration) bool { return namesFile(module, d.path) }) {
+		return false
+	}
 	before, _ := w.Beside(at)
 	return strings.HasSuffix(before, "crate::") || strings.HasSuffix(before, "super::") ||
 		module != "" && (w.importsFrom(module, s.path) || w.file.Path == s.path && !s.declared && w.moduleOf(at) != "" && len(ws.declarations(w, names[0])) == 0)
 }
 
+// namesakes returns other files' top-level declarations of a name.
+func (ws *workspace) namesakes(s symbol, w *window, name string) []declaration {
+	return slices.DeleteFunc(slices.Clone(ws.declarations(w, name)), func(d declaration) bool { return d.role != syntax.Global || d.path == s.path })
+}
+
 // seesGlobal reports whether a file's bare name means a top-level symbol.
-func (ws *workspace) seesGlobal(s symbol, w *window, names []string) bool {
+func (ws *workspace) seesGlobal(s symbol, w *window, at int, names []string) bool {
 	if w.file.Path == s.path {
 		return true
 	}
-	namesakes := slices.DeleteFunc(slices.Clone(ws.declarations(w, names[0])), func(d declaration) bool {
-		return d.role != syntax.Global || d.path == s.path
-	})
+	namesakes := ws.namesakes(s, w, names[0])
 	for _, name := range names {
 		if statement := w.importOf(name); statement != "" {
-			return namesFile(statement, s.path) || len(namesakes) == 0 && (syntax.IsRelativeImport(statement) || namesFolder(statement, s.path))
+			return !slices.ContainsFunc(namesakes, func(d declaration) bool { return d.path == w.file.Path && !w.InImport(at) }) &&
+				(namesFile(statement, s.path) || len(namesakes) == 0 && (syntax.IsRelativeImport(statement) || namesFolder(statement, s.path)))
 		}
 	}
 	if w.Language.FolderScope {
@@ -151,8 +159,9 @@ func (ws *workspace) shareMember(w *window, name, owner string, names []string) 
 	if w.Language.BareTypes && ws.declares(w, name, names[0]) {
 		return false // In Go, a type's own member hides an embedded one, and does not override it.
 	}
+	// Where no compiler ties an override to its base, renaming it says nothing of the base and the other subtypes.
 	return ws.inherits(w, name, owner, maxInheritance) || slices.ContainsFunc(ws.declarations(w, names[0]), func(d declaration) bool {
-		return d.role == syntax.Member && !w.Language.BareTypes &&
+		return d.role == syntax.Member && !w.Language.BareTypes && !w.Language.Untyped &&
 			ws.inherits(w, owner, d.owner, maxInheritance) && ws.inherits(w, name, d.owner, maxInheritance)
 	})
 }
@@ -160,7 +169,11 @@ func (ws *workspace) shareMember(w *window, name, owner string, names []string) 
 // isCommon reports whether a value of unknown type may well have another member of the symbol's name.
 func (ws *workspace) isCommon(s symbol, w *window, names []string) bool {
 	return syntax.IsLibraryMember(names[0]) || slices.ContainsFunc(ws.declarations(w, names[0]), func(d declaration) bool {
-		return d.role == syntax.Member && d.owner != "" && s.owner != "" && !ws.shareMember(w, d.owner, s.owner, names)
+		if d.role != syntax.Member || d.owner == "" {
+			return false
+		}
+		s.owner = cmp.Or(s.owner, d.owner)
+		return !ws.shareMember(w, d.owner, s.owner, names)
 	})
 }
 

@@ -39,7 +39,7 @@ func isUnfinished(req predict.Request, near *window, last text.Change) bool {
 // isHalfTyped reports whether a new name looks unfinished: it or its last subword is very short, or it is the start of
 // a longer word nearby.
 func isHalfTyped(word string, last text.Change) bool {
-	was := windowAround(last.Before, last.Edit.Start).Text
+	was := last.Before.Doc.Slice(last.Edit.Start-windowRadius, last.Edit.Start+windowRadius)
 	parts := subwords(word)
 	if !isName(word) || len(parts) == 0 || syntax.IndexWord(was, word, 0) >= 0 {
 		return false

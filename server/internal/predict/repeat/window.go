@@ -17,7 +17,8 @@ const (
 // A window is a run of a file's lines, copied out of the rope and scanned. Rules work on windows, with offsets into Text.
 type window struct {
 	*syntax.Source
-	file text.File
+	file   text.File
+	centre int
 	// onDisk is set for a whole file from the index, whose Doc is not built until it is needed.
 	onDisk bool
 	// These keep the results of sourceAt, declarations and importOf.
@@ -35,7 +36,7 @@ func windowAround(file text.File, centre int) *window {
 	if line := doc.LineStart(doc.LineAt(end) + 1); line-end <= syntax.MaxLineBytes {
 		end = line
 	}
-	return &window{Source: syntax.Of(file).ScanPart(doc.Slice(start, end), start), file: file}
+	return &window{Source: syntax.Of(file).ScanPart(doc.Slice(start, end), start), file: file, centre: centre}
 }
 
 func windowOnDisk(file text.File, content string) *window {

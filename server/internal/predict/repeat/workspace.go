@@ -38,6 +38,9 @@ type workspace struct {
 	cache  map[familyName][]declaration
 	cached weak.Pointer[index.Snapshot]
 
+	// recent holds the windows that were last scanned around the cursor, since the text after one edit is the text before the next.
+	recent []*window
+
 	// These last for one request.
 	snapshot *index.Snapshot
 	scanned  map[string]*window
@@ -55,6 +58,23 @@ func (ws *workspace) begin(snapshot *index.Snapshot) {
 }
 
 func (ws *workspace) end() { ws.snapshot, ws.scanned = nil, nil }
+
+// windowAround returns a window whose centre is near an offset.
+func (ws *workspace) windowAround(file text.File, offset int) *window {
+	const maxRecent, centreStep = 3, 4 << 10
+	centre := offset - offset%centreStep
+	if file.Doc.Len() <= windowRadius {
+		centre = 0
+	}
+	for _, w := range ws.recent {
+		if w.centre == centre && w.file.Doc == file.Doc && w.file.URI == file.URI && w.file.Path == file.Path && w.file.Language == file.Language {
+			w.file = file
+			return w
+		}
+	}
+	ws.recent = slices.Insert(ws.recent[:min(len(ws.recent), maxRecent-1)], 0, windowAround(file, centre))
+	return ws.recent[0]
+}
 
 // window returns an indexed file.
 func (ws *workspace) window(path string) *window {
@@ -116,8 +136,10 @@ func mayDeclare(s string, at int) bool {
 		return syntax.IsSelf(word) && rest != "" && isOneOf(rest[:1], "=:") || strings.HasPrefix(before, "function ")
 	}
 	first, _ := syntax.FirstToken(before)
-	return !strings.Contains(before, "= ") && !syntax.IsStatementWord(first)
+	return !strings.Contains(before, "= ") && !syntax.IsStatementWord(first) || isAlias(s, at)
 }
+
+func isAlias(s string, at int) bool { return strings.HasSuffix(s[:at], " as ") }
 
 // declarations returns those of a name in the window. They share no memory with its text.
 func (w *window) declarations(name string) (found []declaration) {
@@ -134,7 +156,7 @@ func (w *window) declarations(name string) (found []declaration) {
 			continue
 		}
 		left--
-		if b := w.Bind(at); b.Declares && (b.Role != syntax.Local || w.Language.KeywordArguments && b.Owner != "") && !w.InImport(at) {
+		if b := w.Bind(at); b.Declares && (b.Role != syntax.Local || w.Language.KeywordArguments && b.Owner != "") && (!w.InImport(at) || isAlias(w.Code, at)) {
 			found = append(found, w.declarationAt(at, b.Role))
 		}
 	}
