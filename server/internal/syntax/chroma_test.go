@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -79,6 +80,7 @@ func TestSamplesAgreeWithChroma(t *testing.T) {
 // TestRealFilesAgreeWithChroma allows for chroma's own mistakes.
 func TestRealFilesAgreeWithChroma(t *testing.T) {
 	const bytesPerLanguage, leastAgreement = 60 << 10, 0.99
+	extensions := strings.Fields(".go .py .rs .js .ts .c .cpp .java .lua .rb")
 	read, words, differing := map[string]int{}, map[string]int{}, map[string][]string{}
 	err := filepath.WalkDir(*corpus, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
@@ -88,7 +90,7 @@ func TestRealFilesAgreeWithChroma(t *testing.T) {
 			return err
 		}
 		extension := filepath.Ext(path)
-		if !strings.Contains(".go.py.rs.js.ts.c.cpp.java.lua.rb.", extension+".") || extension == "" || read[extension] > bytesPerLanguage {
+		if !slices.Contains(extensions, extension) || read[extension] > bytesPerLanguage {
 			return nil
 		}
 		content, err := os.ReadFile(path)

@@ -9,7 +9,7 @@ type delimiter struct {
 	opens func(s string, at int) bool
 	// closer, if set, reads an opener that chooses its own closer, such as r#" or [==[.
 	// It returns where the opener ends and what closes it, or "" if there is none at the offset.
-	closer func(s string, at int) (end int, close string)
+	closer func(s string, at int) (end int, closing string)
 	// raw is set when a backslash escapes nothing, and nests when the form can hold itself.
 	multiline, raw, nests bool
 	// heredoc is set when the text begins on the next line, and ends at a line that holds only the closer.

@@ -91,7 +91,7 @@ func FuzzScan(f *testing.F) {
 			at := token.At
 			s.KindOfCursor(at)
 			s.Language.Defined(s.Line(at))
-			if strings.Contains("([{", token.Text) {
+			if token.Text == "(" || token.Text == "[" || token.Text == "{" {
 				s.ListAt(at)
 			}
 			if !syntax.IsWord(token.Text) {

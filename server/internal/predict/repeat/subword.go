@@ -15,6 +15,8 @@ type subwordRename struct {
 	// spelling is the name in the example, and whole is set when old is all of its subwords.
 	spelling string
 	whole    bool
+	// member is set when that name was a field or a method.
+	member bool
 }
 
 func (r subwordRename) key() string {
@@ -27,7 +29,7 @@ func (h hunk) subwordExamples(r rename, e *example) (found []*example) {
 	add := func(whole bool) {
 		if len(old) > 0 && len(parts) > 0 && !slices.EqualFunc(old, parts, strings.EqualFold) {
 			copied := *e
-			copied.rule = subwordRename{old, parts, r.old, whole}
+			copied.rule = subwordRename{old, parts, r.old, whole, r.role == syntax.Member}
 			copied.key = copied.rule.key()
 			found = append(found, &copied)
 		}
@@ -104,9 +106,11 @@ func (r subwordRename) match(active *activeRule, w *window, at int) (match, bool
 	if b.Role == syntax.Local && active.covering(w, at) == nil && !active.stats.generalized {
 		return m, false
 	}
-	// A variable is often named after its type or a field, which keep their names.
-	if renamedLocal := active.scope != (span{}); renamedLocal && b.Role != syntax.Local && !active.stats.generalized {
-		m.certainty = guessed
+	// Variables and members are often named after a type or after each other, and those keep their names.
+	renamedLocal, elsewhere := active.scope != (span{}), func(d declaration) bool { return d.path != w.file.Path }
+	if !active.stats.generalized && (r.member || renamedLocal && b.Role != syntax.Local ||
+		slices.ContainsFunc(active.workspace.declarations(w, word), elsewhere)) {
+		return m, false
 	}
 	return m, true
 }
