@@ -40,6 +40,8 @@ func (s *search) variants(first *candidate) (found []*candidate) {
 		}
 		if len(found) == 0 || len(chosen) > count {
 			variant := *first
+			// A place that moves with its block is not the one that was ignored.
+			variant.skipped = first.skipped && !slices.ContainsFunc(chosen[1:], (*candidate).continuesIndenting)
 			if variant.setEdits(chosen); len(found) > 0 {
 				variant.certainty = guessed
 			}

@@ -156,9 +156,11 @@ func (s *search) place(c *candidate, at int, where searchPosition) {
 }
 
 func (c *candidate) noteRefusals(here offer, refused []offer) {
+	// A user who has just made the same edit by hand, further up, has not passed this place yet.
+	isAhead := c.active.age == 0 && c.active.foretold && !c.position.above && c.position.order == 0
 	for _, o := range refused {
 		if o.isAt(here) {
-			c.dismissed, c.skipped = c.dismissed || o.outcome == predict.Rejected, c.skipped || o.outcome == predict.Ignored
+			c.dismissed, c.skipped = c.dismissed || o.outcome == predict.Rejected, c.skipped || o.outcome == predict.Ignored && !isAhead
 		}
 	}
 }

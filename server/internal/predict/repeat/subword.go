@@ -108,7 +108,7 @@ func (r subwordRename) match(active *activeRule, w *window, at int) (match, bool
 	}
 	// Variables and members are often named after a type or after each other, and those keep their names.
 	renamedLocal, elsewhere := active.scope != (span{}), func(d declaration) bool { return d.path != w.file.Path }
-	if !active.stats.generalized && (r.member || renamedLocal && b.Role != syntax.Local ||
+	if !active.stats.generalized && (active.stats.first.(subwordRename).member || renamedLocal && b.Role != syntax.Local ||
 		slices.ContainsFunc(active.workspace.declarations(w, word), elsewhere)) {
 		return m, false
 	}

@@ -40,7 +40,7 @@ func (p *Predictor) Options(req predict.Request) (options []Option) {
 	part, from := s.nearPart()
 	for _, c := range s.candidates(s.liveRules(), s.near, part, from) {
 		// Only what choosing needs is kept, so that a long replay does not hold on to its windows.
-		active := &activeRule{example: &example{rule: c.active.rule, coverage: c.active.coverage}, age: c.active.age, record: c.active.record}
+		active := &activeRule{example: &example{rule: c.active.rule, coverage: c.active.coverage}, age: c.active.age, foretold: c.active.foretold, record: c.active.record}
 		options = append(options, Option{Edits: c.fileEdits(), offer: c.offer(), candidate: candidate{
 			match: match{certainty: c.certainty}, active: active, position: c.position, skipped: c.skipped, edits: c.edits, features: c.features,
 		}})
