@@ -33,6 +33,33 @@ func TestCtrlIJumpsForwardWhileAnEditIsOnOffer(t *testing.T) {
 	}
 }
 
+// tally uses a parameter on lines that are too far apart for one step.
+var tally = "def tally(amount):\n    print(amount)\n" + filler("a", 6) + "    check(amount)\n" + filler("b", 6) + "    return amount\n"
+
+func TestAfterAnUndoneAcceptNothingIsOfferedUntilARequest(t *testing.T) {
+	e := open(t, sandbox(t), harness.Config{Text: tally})
+	e.Press("f(lciwtotal<Esc>")
+	e.WantScreen("print(amounttotal)")
+	e.Press("<Tab>")
+	e.WantScreen("check(amounttotal)")
+	e.Press("u")
+	e.Settle()
+	e.wantPreview("")
+	e.Press(ask)
+	e.WantScreen("amounttotal")
+}
+
+func TestARequestOffersDismissedPlacesAgain(t *testing.T) {
+	e := open(t, sandbox(t), harness.Config{Text: tally})
+	e.Press("f(lciwtotal<Esc>")
+	e.WantScreen("print(amounttotal)")
+	e.Press("<Esc>")
+	e.Settle()
+	e.wantPreview("")
+	e.Press("a<C-L>")
+	e.WantScreen("print(amounttotal)")
+}
+
 func TestNoEditIsAppliedToAReadOnlyFile(t *testing.T) {
 	e := rewriting(t, harness.Config{Text: orders}, "price", "cost")
 	e.Press(ask)
