@@ -52,7 +52,7 @@ func checkServed(t *testing.T, e Endpoint) {
 
 func TestTenClientsStartOneDetachedDaemon(t *testing.T) {
 	e := newEndpoint(t)
-	for _, name := range []string{"SNEK_MODEL", "MY_API_KEY", "HF_TOKEN", "HTTPS_PROXY"} {
+	for _, name := range []string{"SNEK_MODEL", "MY_API_KEY", "HF_TOKEN", "HTTPS_PROXY", "SSL_CERT_FILE", "EDITOR"} {
 		t.Setenv(name, "mark")
 	}
 	var group sync.WaitGroup
@@ -62,7 +62,7 @@ func TestTenClientsStartOneDetachedDaemon(t *testing.T) {
 	group.Wait()
 	daemon := checkStarts(t, e, 1)[0]
 	inherited := slices.DeleteFunc(daemon.Env, func(entry string) bool { return !strings.HasSuffix(entry, "=mark") })
-	if daemon.Group != daemon.PID || !slices.Equal(inherited, []string{"HTTPS_PROXY=mark"}) {
+	if daemon.Group != daemon.PID || !slices.Equal(inherited, []string{"EDITOR=mark"}) {
 		t.Errorf("daemon %d is in group %d and inherited %v", daemon.PID, daemon.Group, inherited)
 	}
 }

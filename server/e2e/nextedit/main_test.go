@@ -98,6 +98,14 @@ func (e editor) wantNoPreview() {
 	harness.Stays(e.t, e, "preview", "", e.preview)
 }
 
+// wantNothingToOffer waits for the answer to a request that found no edit.
+func (e editor) wantNothingToOffer() {
+	e.t.Helper()
+	const remark = "snek has no edit to offer here"
+	e.wantPreview(remark)
+	harness.Stays(e.t, e, "preview", remark, e.preview)
+}
+
 // wantLine waits until the cursor's line, with a mark at the cursor, is as given.
 func (e editor) wantLine(want string) {
 	e.t.Helper()

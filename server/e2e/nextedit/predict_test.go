@@ -49,7 +49,7 @@ func TestAFindThatIsMissingAmbiguousOrOutsideTheWindowIsNoEdit(t *testing.T) {
 			e := withModel(t, "predict-edit", harness.Config{Text: text}, calling(find, "changed"))
 			e.Press("A<C-L>")
 			e.wantAnswered()
-			e.wantNoPreview()
+			e.wantNothingToOffer()
 			e.Press("<C-L>")
 			e.wantFile(text)
 		})

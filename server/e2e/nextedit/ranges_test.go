@@ -18,7 +18,7 @@ func TestARangePastTheTextIsDroppedAndOneToItsEndApplies(t *testing.T) {
 	e := withModel(t, "sweepapi", harness.Config{Text: "ab\n", Setup: "manual = true"}, replacingUpTo(9))
 	e.Press(ask)
 	e.wantAnswered()
-	e.wantNoPreview()
+	e.wantNothingToOffer()
 	e.model.Handle(replacingUpTo(len("ab\n")))
 	e.Press(ask)
 	e.wantPreview("-ab +cd Tab ✓")

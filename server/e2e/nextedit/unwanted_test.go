@@ -60,7 +60,7 @@ func TestABadReplyAndThenTabChangesNothing(t *testing.T) {
 			e := withModel(t, "zeta-2", harness.Config{Text: text}, func(mockmodel.Request) mockmodel.Reply { return reply })
 			e.Press(ask)
 			e.wantAnswered()
-			e.wantNoPreview()
+			e.wantNothingToOffer()
 			e.Press("<Tab><Tab>")
 			e.wantFile(text)
 		})
@@ -108,8 +108,19 @@ func TestAnEditThatArrivesAfterItsFileWasLeftIsNoJumpBack(t *testing.T) {
 	harness.Eventually(t, "the edit is sent", func() bool { return strings.Contains(e.box.Run("status", "--json"), `"has-completion"`) })
 	e.Command("silent edit twin.py")
 	e.box.Signal(syscall.SIGSTOP)
+	e.Do(`local handlers = require("snek.client").handlers
+		local handle = handlers["snek/suggestion"]
+		handlers["snek/suggestion"] = function(params, from)
+			handle(params, from)
+			_G.arrived = _G.arrived or #(params.edits or {}) > 0
+		end`)
 	e.box.SignalShim(syscall.SIGCONT)
-	e.wantNoPreview()
+	e.Want("_G.arrived", "true")
+	_, err := e.Redraw()
+	harness.Check(t, err)
+	if shown := e.preview(); shown != "" {
+		t.Fatalf("the late edit is shown as %q", shown)
+	}
 
 	e.box.Signal(syscall.SIGCONT)
 	e.Press(ask)
