@@ -86,6 +86,7 @@ func TestARenameReachesOnlyTheSameSymbol(t *testing.T) {
 		t.Run(c.file, func(t *testing.T) {
 			e := edit(t, c.file, spelt(c.contents, c.old))
 			e.change(c.at, c.updated)
+			e.wantHint("left")
 			e.tabUntil(spelt(c.contents, c.updated))
 		})
 	}
@@ -161,6 +162,7 @@ func TestShorthandKeepsItsMeaning(t *testing.T) {
 	const before = "const width = 1;\nconst box = { width };\nexport { box, width };\n"
 	e := edit(t, "a.ts", files{"a.ts": before})
 	e.change("‸width", "span")
+	e.wantHint("left")
 	e.tabUntil(files{"a.ts": "const span = 1;\nconst box = { width: span };\nexport { box, span as width };\n"})
 }
 
@@ -179,10 +181,12 @@ func TestARenameMayBeginAtAUseAndGoOnWhileTyping(t *testing.T) {
 	contents := files{"a.py": "def mean(total, §):\n    if §:\n        return total // §\n\n\ndef other(count):\n    return count\n"}
 	e := edit(t, "a.py", spelt(contents, "count"))
 	e.change("if ‸count", "length")
+	e.wantHint("left")
 	e.tabUntil(spelt(contents, "length"))
 	e.goTo("total, ‸length")
 	e.Press("i")
 	e.Type("max_")
+	e.wantHint("left")
 	e.tabUntil(spelt(contents, "max_length"))
 }
 

@@ -123,8 +123,10 @@ type breakage struct {
 // broken returns the new errors that have to do with a change: its own file's first, then the request's, and within each from the top.
 func (f *Follower) broken(req predict.Request, c current) (found []breakage) {
 	names := []string{c.now.name}
+	var lost []string
 	if c.now.isType {
 		was, now := c.was.fields(), c.now.fields()
+		lost = slices.DeleteFunc(slices.Clone(was), func(field string) bool { return slices.Contains(now, field) })
 		names = append(names, slices.DeleteFunc(slices.Concat(was, now), func(field string) bool {
 			return slices.Contains(was, field) && slices.Contains(now, field) && lineOf(c.was, field) == lineOf(c.now, field)
 		})...)
@@ -143,7 +145,11 @@ func (f *Follower) broken(req predict.Request, c current) (found []breakage) {
 			at := p.Start - c.now.Base
 			within := path == c.path && c.now.LineStart(c.now.nameAt) <= at && at <= c.now.body.end
 			inHeading := within && (at < c.now.body.start || c.now.isType)
-			if p.IsError && p.Since > c.began && !inHeading && (mentions || within && c.breaksBody(p)) {
+			// A slow server may still complain of a field that is no longer written there.
+			stale := slices.ContainsFunc(lost, func(field string) bool {
+				return syntax.IndexWord(p.Message, field, 0) >= 0 && syntax.IndexWord(file.Doc.Slice(p.Start, p.End), field, 0) < 0
+			})
+			if p.IsError && !stale && p.Since > c.began && !inHeading && (mentions || within && c.breaksBody(p)) {
 				found = append(found, breakage{p, file})
 			}
 		}

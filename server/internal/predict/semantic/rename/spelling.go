@@ -26,17 +26,20 @@ func spell(now journal.Texts, s symbol, marks []journal.Mark) []place {
 		}
 		return mention{m, sources[m.Path]}
 	}
-	var found []mention
-	for _, m := range marks {
-		if m, ok := now.Follow(m); ok {
-			if m, ok = now.Find(m, s.old); ok {
-				found = append(found, scanned(m))
-			}
-		}
-	}
 	followed, ok := now.Follow(s.origin)
 	if !ok {
 		return nil
+	}
+	var found []mention
+	// done holds the places that got the new name beside the old one before the servers had answered, as in {old: new}.
+	done := map[journal.Mark]bool{}
+	for _, m := range marks {
+		if m, ok := now.Follow(m); ok {
+			_, hasNew := now.Find(m, now.Slice(followed.Path, followed.Start, followed.End))
+			if m, ok = now.Find(m, s.old); ok {
+				found, done[m] = append(found, scanned(m)), hasNew
+			}
+		}
 	}
 	origin := scanned(followed)
 	isMember := origin.declaresMember() || slices.ContainsFunc(found, func(m mention) bool { return m.isAccessed() && !origin.isOutermost() })
@@ -45,7 +48,7 @@ func spell(now journal.Texts, s symbol, marks []journal.Mark) []place {
 	for _, m := range found {
 		p := place{Mark: m.Mark}
 		switch {
-		case m.Path != origin.Path && importsFrom(found, m.Path, exporters):
+		case done[m.Mark], m.Path != origin.Path && importsFrom(found, m.Path, exporters):
 			continue
 		case m.isExported():
 			p.after = " as " + s.old
@@ -138,7 +141,7 @@ func statementKeyword(source *syntax.Source, at int) string {
 // exportingModules returns the modules that export the symbol under its old name, as paths without an extension.
 func exportingModules(found []mention) (modules []string) {
 	for _, m := range found {
-		if m.isExported() {
+		if before, _ := m.neighbours(); m.isExported() || before == "as" && statementKeyword(m.source, m.Start) == "export" {
 			modules = append(modules, moduleOf(m.Path))
 		}
 	}
