@@ -62,7 +62,9 @@ func fitMixer(ctx context.Context, run fit.Run) (fit.Weights, error) {
 		return fit.Weights{}, err
 	}
 	defer os.RemoveAll(scratch)
-	w := newWriter(ctx, scratch, func(ix *index.Index, background *ghost.Background) *ghost.Predictor { return ghost.New(ix, background, nil) })
+	w := newWriter(ctx, scratch, func(ix *index.Index, background *ghost.Background) *ghost.Predictor {
+		return ghost.New(ix, background, nil)
+	})
 
 	all, tuned := append(slices.Clone(run.Tuning), run.HeldOut), len(run.Tuning)
 	traces := make([][]tracedBlock, len(all))

@@ -18,7 +18,7 @@ const (
 	// The full prompt is read in idle time, in pieces.
 	fullBytes  = 3072
 	fullTime   = 4 * time.Second
-	pieceBytes = 36
+	pieceBytes = 24
 	pieceTime  = 50 * time.Millisecond
 	// Snippets that have changed are read anew only once the cursor has gone refreshBytes further.
 	refreshBytes = 512
