@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"snek/server/e2e/harness"
+	"snek/server/e2e/sandbox"
 )
 
 const (
@@ -185,6 +186,11 @@ func TestALateAnswerDrawsNothing(t *testing.T) {
 func TestAKilledDaemonIsReplaced(t *testing.T) {
 	e := completing(t, config{}, sum)
 	e.box.WantGone(e.box.Signal(syscall.SIGKILL))
+	// Keys that reach the shim before it has seen the connection end start nothing.
+	harness.Eventually(t, "a key starts another daemon", func() bool {
+		e.feed("Ax<BS><Esc>")
+		return len(e.box.Processes(sandbox.Snek)) > 0
+	})
 	e.offerSum()
 	e.press("<Tab>")
 	e.wantText("total = a + b‸")
