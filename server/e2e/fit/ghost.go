@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"snek/server/internal/git"
 	"snek/server/internal/index"
@@ -24,7 +25,8 @@ const (
 	// The policy is fitted to a repository's last policyCommits and to policyOpenings of its files. The networks are fitted to
 	// the networkCommits before those and to other files, at one key in keysPerExample.
 	policyCommits, policyOpenings   = 80, 4
-	networkCommits, networkOpenings = 200, 32
+	networkCommits, networkOpenings = 200, 20
+	networkMiddles                  = 32
 	keysPerExample                  = 4
 	// A replay of commits ends after this much typing, so that no repository outweighs the others.
 	policyBytes, networkBytes = 12_000, 50_000
@@ -115,8 +117,9 @@ func (w writer) recordTokens(r fit.Repository, examples *ghost.TokenExamples) er
 	if err := w.writeCommits(r, policyCommits, networkCommits, networkBytes, background, record); err != nil {
 		return err
 	}
-	files, err := openings(w.ctx, r, filepath.Join(w.scratch, r.Name))
-	for _, file := range files[min(len(files), policyOpenings):min(len(files), policyOpenings+networkOpenings)] {
+	files, middles, err := openings(w.ctx, r, filepath.Join(w.scratch, r.Name))
+	files = files[min(len(files), policyOpenings):min(len(files), policyOpenings+networkOpenings)]
+	for _, file := range slices.Concat(files, middles[:min(len(middles), networkMiddles)]) {
 		w.write(index.New(index.Options{}), background(), []writtenFile{file}, record)
 	}
 	return err
@@ -132,7 +135,7 @@ func (w writer) recordCuts(r fit.Repository) (commits, empty ghost.Replay, err e
 		return nil, nil, err
 	}
 	commits = ghost.Replay{session}
-	files, err := openings(w.ctx, r, filepath.Join(w.scratch, r.Name))
+	files, _, err := openings(w.ctx, r, filepath.Join(w.scratch, r.Name))
 	for _, file := range files[:min(len(files), policyOpenings)] {
 		session = nil
 		w.write(index.New(index.Options{}), w.backgrounds[0], []writtenFile{file}, record)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,8 +24,8 @@ const (
 	blockLines   = 30
 	commitBytes  = 1500
 	retypedLines = 3
-	// openingLines are typed of a new file.
-	openingLines = 60
+	// A new file is the first openingLines of one, or middleLines from further down.
+	openingLines, middleLines = 60, 30
 	// Past maxFileBytes a file is seldom written by hand.
 	maxFileBytes = 100_000
 )
@@ -138,11 +139,14 @@ func indexAt(ctx context.Context, root, revision, scratch string) (*index.Index,
 	return ix, nil
 }
 
+var outerParagraph = regexp.MustCompile(`\n\n\w`)
+
 // openings returns the starts of a repository's source files, as typed into empty files, in a shuffled order.
-func openings(ctx context.Context, r fit.Repository, scratch string) (files []writtenFile, err error) {
+// A start is mostly imports and comments, so middles holds the same files from a later paragraph on.
+func openings(ctx context.Context, r fit.Repository, scratch string) (files, middles []writtenFile, err error) {
 	ix, err := indexAt(ctx, r.Root, r.Revision, scratch)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	for path, content := range ix.Snapshot().Files() {
 		if isSource(path) && strings.Count(content, "\n") >= openingLines {
@@ -151,5 +155,12 @@ func openings(ctx context.Context, r fit.Repository, scratch string) (files []wr
 	}
 	slices.SortFunc(files, func(a, b writtenFile) int { return strings.Compare(a.path, b.path) })
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(files), func(i, j int) { files[i], files[j] = files[j], files[i] })
-	return files, nil
+	for _, file := range files {
+		content, _ := ix.Snapshot().Text(file.path)
+		rest := content[len(content)/3:]
+		if at := outerParagraph.FindStringIndex(rest); at != nil {
+			middles = append(middles, writtenFile{path: file.path, edits: []writtenEdit{{text.Insert(0, firstLines(rest[at[1]-1:], middleLines)), true}}})
+		}
+	}
+	return files, middles, nil
 }

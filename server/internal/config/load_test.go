@@ -57,7 +57,7 @@ func TestNothingSetGivesTheDefaults(t *testing.T) {
 		Completion: Completion{MaxLines: 12, DebounceMS: -1, Eagerness: "balanced"},
 		Edit:       Edit{Model: Model{ContextTokens: 2000, TimeoutMS: 10000, Format: "auto"}, HistoryTokens: 1000, CopilotCommand: "copilot-language-server"},
 		LSP:        LSP{DebounceMS: 200, LogLevel: "info", GhostText: "auto", NextEdit: "auto"},
-		Daemon:     Daemon{IdleTimeoutMS: 300000, IndexMiB: 48},
+		Daemon:     Daemon{IdleTimeoutMS: 300000, IndexMiB: 48, Libraries: true},
 	}
 	for _, editor := range []string{"", "null", "[]", "{}", `{"model":[],"privacy":{"exclude":{},"allow":[]},"provider":null,"schema":1}`} {
 		got, problems := Load(Sources{Env: vars{"SNEK_MODEL": "", "HOME": t.TempDir()}, Editor: []byte(editor)})

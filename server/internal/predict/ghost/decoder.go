@@ -23,6 +23,7 @@ type decoder struct {
 	weights      *weights
 	adaptation   adaptation
 	surroundings surroundings
+	vectors      [maxChoices + 1]vector // a buffer for one distribution
 	// steps holds every distribution that was computed, for the learner to compare with what is typed.
 	steps []step
 	// training is set when choices must keep their features.

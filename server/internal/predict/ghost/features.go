@@ -29,13 +29,23 @@ const (
 	firstTable     = int(numContextFeatures) * valuesPerContextFeature
 	// firstTotal starts the logarithms of the numbers of occurrences with each of totalled.
 	firstTotal = firstTable + numModels*int(ngram.Tables)*valuesPerTable
+	// firstSmoothed starts two values for each background model: its smoothed probability of the candidate, and the log-odds of that.
+	firstSmoothed = firstTotal + len(totalled)
+	// firstBest starts the highest values that any candidate has of each of compared. They let "none of these" see how strong its rivals are.
+	firstBest = firstSmoothed + 2*numModels
 )
+
+const numCompared = 5
+
+var compared = [numCompared]int{
+	firstSmoothed + 2*inProject, firstSmoothed + 2*inLibrary, int(similarContext)*valuesPerContextFeature + 1, int(last3) * valuesPerContextFeature, longestRun,
+}
 
 var totalled = [...]contextFeature{anywhere, last1, last2, last3, last6, sameScope}
 
 // A candidate's other features follow those in a vector.
 const (
-	frequency = firstTotal + len(totalled) + iota
+	frequency = firstBest + numCompared + iota
 	logShare  // the logarithm of its weighted share of similarContext
 	logProximity
 	nearest
@@ -93,6 +103,8 @@ var featureNames = func() (all []string) {
 		all = append(all, contextFeatureNames[feature]+".total")
 	}
 	return append(all,
+		"project.smoothed", "project.logOdds", "library.smoothed", "library.logOdds",
+		"best.project", "best.library", "best.similarContext", "best.last3", "best.longestRun",
 		"frequency", "logShare", "logProximity", "nearest", "longestRun", "subwordShare", "subwordCount", "length", "isWord", "isKeyword",
 		"isCapitalised", "isSpaced", "endsWord", "endsLine", "closesBracket", "closesNothing", "closesString", "repeatsFollowing",
 		"repeatsLast", "isMember", "memberShare", "isCandidate", "isNone", "typedLength", "afterOneKey", "inCompound", "inString", "inComment", "inParameters",
@@ -167,6 +179,10 @@ func (e *evidence) describe(c *corpus, found *candidate, v *vector) bool {
 			at := tableOffset(m, table)
 			v[at], v[at+1] = float32(count)/float32(e.followers[m].Totals[table]+1), logCount(count)
 		}
+		if p := e.followers[m].Smoothed(counts); p > 0 {
+			const floor = 0.01 // so that the log-odds start at 0
+			v[firstSmoothed+2*m], v[firstSmoothed+2*m+1] = p, log((p+floor)/floor*(1+floor)/(1+floor-p))/2
+		}
 		fits = fits || counts[ngram.Last1]+counts[ngram.Shape]+counts[ngram.Enclosing] > 0
 	}
 	for k := range int(numContextFeatures) {
@@ -200,6 +216,19 @@ func (e *evidence) describe(c *corpus, found *candidate, v *vector) bool {
 		fits = fits && (len(t.text) == typed || !c.base.names.Lacks(e.members, t.text))
 	}
 	return fits
+}
+
+// compare gives each of the vectors the highest values among them.
+func compare(vectors []vector) {
+	for i, feature := range compared {
+		var best float32
+		for j := range vectors {
+			best = max(best, vectors[j][feature])
+		}
+		for j := range vectors {
+			vectors[j][firstBest+i] = best
+		}
+	}
 }
 
 func indicator(b bool) float32 {

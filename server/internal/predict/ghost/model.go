@@ -64,18 +64,23 @@ func (d *decoder) predict(q tokenQuery) *distribution {
 	}
 	selected := preselect(d.collector.candidates, &e.scale)
 	dist.choices = make([]choice, 0, len(selected))
-	logits := make([]float32, 0, maxChoices+1)
-	var v vector
+	vectors := d.vectors[:0]
 	for _, s := range selected {
-		if e.describe(c, s.candidate, &v) {
+		if with := vectors[:len(vectors)+1]; e.describe(c, s.candidate, &with[len(vectors)]) {
+			vectors = with
 			dist.choices = append(dist.choices, choice{
 				symbol: s.symbol, text: c.vocabulary[s.symbol].text[len(q.word):], spaced: s.spaced, indentChange: s.indentChange, knowsIndent: s.best > 0,
 			})
-			logits = append(logits, d.score(dist.network, &dist.choices[len(logits)], &v))
 		}
 	}
 	e.place[isNone] = 1
-	logits = append(logits, d.score(dist.network, &dist.none, &e.place))
+	vectors = append(vectors, e.place)
+	compare(vectors)
+	logits := make([]float32, 0, maxChoices+1)
+	for i := range dist.choices {
+		logits = append(logits, d.score(dist.network, &dist.choices[i], &vectors[i]))
+	}
+	logits = append(logits, d.score(dist.network, &dist.none, &vectors[len(dist.choices)]))
 	fit.Normalize(logits)
 	for i := range dist.choices {
 		dist.choices[i].probability = logits[i]

@@ -117,3 +117,17 @@ func (f *Followers) Counts(token string, spaced bool) (counts [Tables]int) {
 	}
 	return counts
 }
+
+// backoffOrder lists the tables from the shortest context to the longest.
+var backoffOrder = [...]Table{Unigram, Last1, Enclosing, Shape, Last2, Words, LineAbove, Last3, Last6}
+
+// priorCount is how many occurrences the shorter contexts' estimate counts as, in each table.
+const priorCount = 6
+
+// Smoothed returns the probability of a token with these counts. A longer context decides as far as it has been seen.
+func (f *Followers) Smoothed(counts [Tables]int) (probability float32) {
+	for _, table := range backoffOrder {
+		probability = (float32(counts[table]) + priorCount*probability) / float32(f.Totals[table]+priorCount)
+	}
+	return probability
+}
