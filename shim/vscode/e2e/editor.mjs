@@ -127,10 +127,18 @@ export class Editor {
     await this.press("Enter");
   }
 
+  /** The palette closes when anything takes the focus, and is then opened again. */
   async command(title) {
-    await this.press("F1");
-    await this.page.locator(".quick-input-box input").fill(`>${title}`);
-    await this.page.locator(".quick-input-list").getByText(title, { exact: true }).first().click();
+    const input = this.page.locator(".quick-input-box input");
+    const entry = this.page.locator(".quick-input-list").getByText(title, { exact: true }).first();
+    await eventually(async () => {
+      if (!(await input.isVisible()) || (await input.inputValue()) !== `>${title}`) {
+        await this.press("F1");
+        await input.fill(`>${title}`);
+      }
+      return entry.isVisible();
+    }, true);
+    await entry.click();
   }
 
   /** Opens a file, with the cursor at `place` (LINE:COLUMN) or else at its end. */

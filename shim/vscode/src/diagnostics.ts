@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { Connections } from "./connections";
+import { isServed } from "./languageServers";
 import { fromRange } from "./protocol";
 import type { Reporter } from "./reporter";
 import { rootOf } from "./root";
@@ -22,6 +23,8 @@ function convert({ range, severity, message }: vscode.Diagnostic): object {
 /** Sends a file's diagnostics to its workspace's daemon whenever they change. It starts no daemon. */
 export function reportDiagnostics(connections: Connections, reporter: Reporter): vscode.Disposable {
   const changed = new Map<string, vscode.Uri>();
+  /** The files that have had a diagnostic. */
+  const diagnosed = new Set<string>();
   let timer: NodeJS.Timeout | undefined;
 
   function send(uri: vscode.Uri): void {
@@ -34,6 +37,12 @@ export function reportDiagnostics(connections: Connections, reporter: Reporter):
     const cursor = editor && editor.document === document ? editor.selection.active.line : 0;
     const distance = ({ range }: vscode.Diagnostic): number => Math.abs(range.start.line - cursor);
     const nearest = vscode.languages.getDiagnostics(uri).toSorted((a, b) => distance(a) - distance(b));
+    // Any list tells the daemon that the file has a server, but extensions also clear files that they never checked.
+    if (nearest.length > 0) {
+      diagnosed.add(uri.toString());
+    } else if (!diagnosed.has(uri.toString()) && !(document && isServed(document))) {
+      return;
+    }
     const version = document && connection.isOpen(document) ? document.version : undefined;
     connection.notify("snek/diagnostics", {
       textDocument: { uri: connection.uris.toDaemon(uri), version },
@@ -53,12 +62,8 @@ export function reportDiagnostics(connections: Connections, reporter: Reporter):
 
   return vscode.Disposable.from(
     vscode.languages.onDidChangeDiagnostics(({ uris }) => note(uris)),
-    // A file may have had its diagnostics before the daemon had the file. An empty list would tell it that the file has a server.
-    vscode.window.onDidChangeActiveTextEditor((editor) => {
-      if (editor && vscode.languages.getDiagnostics(editor.document.uri).length > 0) {
-        note([editor.document.uri]);
-      }
-    }),
+    // A file may have had its diagnostics before the daemon had the file.
+    vscode.window.onDidChangeActiveTextEditor((editor) => editor && note([editor.document.uri])),
     { dispose: () => clearTimeout(timer) },
   );
 }

@@ -16,6 +16,10 @@ interface Answer {
 /** The languages for which a provider has given some answer. */
 const served = new Set<string>();
 
+export function isServed({ languageId }: vscode.TextDocument): boolean {
+  return served.has(languageId);
+}
+
 function isEmpty(result: unknown): boolean {
   return result === undefined || (Array.isArray(result) && result.length === 0);
 }
