@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -80,8 +81,8 @@ func Renames(ctx context.Context, options Options, modes []Mode) ([]RenameScore,
 		return nil, err
 	}
 	defer p.close()
-	// Its rename would otherwise miss the files that no project file lists, such as tests.
-	p.allOpen = !p.server.readsDisk()
+	// Other servers list no symbols in a closed file, or rename nothing in one that no project file lists.
+	p.allOpen = filepath.Base(p.server.name) != "gopls"
 	scores := make([]RenameScore, len(modes))
 	tried := map[name]bool{}
 	play := func(n name, shared bool) bool {
