@@ -196,7 +196,9 @@ func TestTextBeyondTheWindow(t *testing.T) {
 	t.Run("same file", func(t *testing.T) {
 		e := open(t, definition+numbered("x%d = 1\n", 20_000)+"y = computeI‸")
 		e.Manual = true // One distant use in a file full of new names is weak evidence.
-		e.await("nvoiceTotal")
+		e.await("nvoice")
+		e.press("nvoiceT")
+		e.await("otal")
 	})
 	t.Run("open file", func(t *testing.T) {
 		e := open(t, "y = computeI‸")
