@@ -1,6 +1,7 @@
 // usage: bench.mjs [TURNS]
 // Measures the time from a key to painted ghost text, for snek and for an extension that returns a constant.
 // The two take turns in one window, each in a file of its own.
+import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Editor } from "./editor.mjs";
 
@@ -8,8 +9,8 @@ const TURNS = Number(process.argv[2] ?? 12);
 /** Lets the editor and the daemon finish with the text before the key. */
 const REST_MS = 400;
 /** A suggestion that takes longer counts as missed. */
-const DEADLINE_MS = 3000;
-const CONSTANT = "_constant(order)";
+const DEADLINE_MS = 10_000;
+const CONSTANT = "_constant";
 
 /** Each name has its own first letter, so that one key decides the suggestion. */
 const names = (
@@ -30,7 +31,7 @@ const constantExtension = {
   },
   "extensions/bench.constant-1.0.0/main.js": `exports.activate = () =>
     require("vscode").languages.registerInlineCompletionItemProvider("constant", {
-      provideInlineCompletionItems: () => [{ insertText: "${CONSTANT}" }],
+      provideInlineCompletionItems: (_, at) => [{ insertText: "${CONSTANT}", range: new (require("vscode").Range)(at, at) }],
     });`,
 };
 
@@ -40,8 +41,9 @@ function timeNextKey({ typed, ghost, deadline }) {
     let pressedAt;
     window.addEventListener("keydown", (event) => (pressedAt = event.timeStamp), { capture: true, once: true });
     const observer = new MutationObserver(() => {
-      const first = document.querySelector(".editor-instance .view-line [class*=ghost-text]");
-      if (pressedAt && first?.previousSibling?.textContent === typed && first.textContent.startsWith(ghost)) {
+      const spans = [...document.querySelectorAll(".editor-instance .view-line [class*=ghost-text]")];
+      const shown = spans.map((span) => span.textContent).join("");
+      if (pressedAt && spans[0]?.previousSibling?.textContent === typed && shown.startsWith(ghost)) {
         observer.disconnect();
         requestAnimationFrame(() => resolve(performance.now() - pressedAt));
       }
@@ -78,11 +80,13 @@ try {
   for (let turn = 0; turn < TURNS; turn++) {
     for (const contender of Object.keys(times)) {
       await editor.open(`work/a.${contender}`);
+      await editor.shows({ status: contender === "snek" ? "snek builtin" : "snek off" });
       for (const name of names.filter((_, i) => i % 4 === turn % 4)) {
         times[contender].push(...(await trial(editor, name, contender === "snek" ? name.slice(1) : CONSTANT)));
       }
     }
   }
+  assert.ok(times.constant.every(Number.isFinite), "the constant was not always painted, so there is no ratio");
   for (const [label, share] of Object.entries({ median: 0.5, p90: 0.9 })) {
     const [own, constant] = [quantile(times.snek, share), quantile(times.constant, share)];
     console.log(
