@@ -60,7 +60,7 @@ test("each folder has its own daemon", async () => {
 });
 
 test("once trusted, they choose that folder's model, which sees no excluded file", async () => {
-  await editor.command("Workspaces: Manage Workspace Trust");
+  await editor.page.locator("[id^='status.workspaceTrust']").click();
   await editor.page
     .getByRole("button", { name: /^Trust/ })
     .first()
