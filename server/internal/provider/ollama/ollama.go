@@ -114,7 +114,7 @@ func (a api) Render(req predict.Request, sampling model.Body, facts completion.F
 	return exchange, err
 }
 
-func decode(event gjson.Result) (piece string, chance float64, progress model.Progress) {
+func decode(event gjson.Result) (piece string, probability float64, progress model.Progress) {
 	done := event.Get("done")
 	switch {
 	case !done.IsBool():
