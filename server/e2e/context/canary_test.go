@@ -266,7 +266,7 @@ func (w *walk) ask() {
 	w.client.settle()
 	if name, ok := w.anyOpen(); ok {
 		w.note("ask in", name)
-		w.client.trigger(w.open[name], "ghost")
+		w.client.trigger(w.open[name])
 		w.client.settle()
 		w.client.tell("snek/shown", object{"id": w.client.suggestion().ID})
 		w.client.settle()

@@ -99,7 +99,7 @@ func TestANewRuleWithdrawsTheSuggestionWhereverTheRuleLives(t *testing.T) {
 			}
 			client := connectPushed(t, box)
 			doc := client.Open("sub/plan.py", "total = ")
-			client.trigger(doc, "ghost")
+			client.trigger(doc)
 			client.settle()
 			shown, asked := client.suggestion(), model.Count()
 			if len(shown.Edits) == 0 {
@@ -114,7 +114,7 @@ func TestANewRuleWithdrawsTheSuggestionWhereverTheRuleLives(t *testing.T) {
 			client.awaitCleared(doc, false)
 			client.tell("snek/shown", object{"id": shown.ID})
 			client.tell("snek/cycle", object{"step": 1})
-			client.trigger(doc, "ghost")
+			client.trigger(doc)
 			client.settle()
 			if left := client.suggestion(); len(left.Edits) > 0 || model.Count() != asked {
 				t.Errorf("%d more requests, and the suggestion is %+v", model.Count()-asked, left)
@@ -157,7 +157,7 @@ func TestAHangingGitStallsNeitherTheConnectionNorTheBuiltInPredictor(t *testing.
 
 	client := connectPushed(t, box)
 	doc := client.Open("main.py", repeated)
-	client.trigger(doc, "ghost")
+	client.trigger(doc)
 	modelless := box.Dial().Greet(lspclient.Hello{Settings: object{"provider": "builtin"}})
 	wantIn(t, modelless.Open("main.py", repeated).Suggestion(), "mit_changes()")
 	if _, judged := client.last("snek/fileStatus", doc.URI); judged || model.Count() > 0 {

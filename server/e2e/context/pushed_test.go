@@ -41,8 +41,8 @@ func (p pushed) settle() {
 	})
 }
 
-func (p pushed) trigger(doc *harness.Document, kind string) {
-	p.tell("snek/trigger", object{"kind": kind, "view": object{"uri": doc.URI, "position": doc.Cursor, "typing": true, "ghost": true, "edits": true}})
+func (p pushed) trigger(doc *harness.Document) {
+	p.tell("snek/trigger", object{"kind": "ghost", "view": object{"uri": doc.URI, "position": doc.Cursor, "typing": true, "ghost": true, "edits": true}})
 }
 
 type notice struct {

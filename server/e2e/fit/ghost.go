@@ -78,7 +78,7 @@ func fitGhost(ctx context.Context, run fit.Run) (fit.Weights, error) {
 	fmt.Fprintf(run.Report, "log loss: %.3f at the start of a token, %.3f inside a word\n", between, inside)
 
 	var replays []ghost.Replay
-	all := append(run.Tuning[:len(run.Tuning):len(run.Tuning)], run.HeldOut)
+	all := append(slices.Clone(run.Tuning), run.HeldOut)
 	for _, r := range all {
 		commits, empty, err := w.recordCuts(r)
 		if err != nil {

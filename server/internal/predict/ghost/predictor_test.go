@@ -171,8 +171,9 @@ func TestDeletedText(t *testing.T) {
 	e.Cursor = 0
 	e.press("\n")
 	e.Cursor = 0
+	const moved = "moved_elsewhere(argument)"
 	for _, typed := range []string{"mov", "ed_e"} {
-		if e.press(typed); e.ghost() == "" || !strings.HasPrefix("moved_elsewhere(argument)", e.File.Doc.Slice(0, e.Cursor)+e.ghost()) {
+		if e.press(typed); e.ghost() == "" || !strings.HasPrefix(moved, e.File.Doc.Slice(0, e.Cursor)+e.ghost()) {
 			t.Errorf("got %q after %q of text that was moved", e.ghost(), typed)
 		}
 	}

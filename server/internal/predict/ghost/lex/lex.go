@@ -37,7 +37,7 @@ type Token struct {
 
 // Closes reports whether the token ends a string or a list of parameters.
 func (t Token) Closes() bool {
-	return t.Role != t.After && (t.Role == Parameters && t.Text == ")" || t.Role == String && strings.Contains("\"'`", t.Text))
+	return t.Role != t.After && (t.Role == Parameters && t.Text == ")" || t.Role == String && len(t.Text) == 1 && strings.ContainsAny(t.Text, "\"'`"))
 }
 
 // A Text is scanned text.

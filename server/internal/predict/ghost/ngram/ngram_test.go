@@ -20,6 +20,7 @@ func TestFollowers(t *testing.T) {
 	for token := range lex.Scan(language, "u = load(", 0).Tokens(0) {
 		context.Push(language, token)
 	}
+	//nolint:gocritic // A token holds the space before it.
 	for prefix, want := range map[string]map[string]int{"": {"path": 2, "port": 3, " name": 1}, "pa": {"path": 2}, "pr": {}} {
 		var proposed []string
 		followers := counter.Model().Lookup(Query{Keys: context.Keys(lex.Code), Prefix: prefix}, func(token string, spaced bool, _ float32) {
