@@ -9,7 +9,8 @@ import (
 func TestANewResultReachesTheReturnsAndThenTheCallers(t *testing.T) {
 	contents := files{
 		"size.go": "package main\n\nfunc size(name string) int {\n\tif name == \"\" {\n\t\treturn 0\n\t}\n\tif name == \"-\" {\n\t\treturn -1\n\t}\n\treturn len(name)\n}\n",
-		"main.go": "package main\n\nfunc main() {\n\tx := size(\"a\")\n\tprintln(x)\n}\n",
+		// An unused err would be a new error, to which snek rightly points.
+		"main.go": "package main\n\nfunc main() {\n\tvar err error\n\tx := size(\"a\")\n\tprintln(x, err)\n}\n",
 	}
 	e := edit(t, "size.go", contents)
 	e.change(") ‸int", "(int, error)")

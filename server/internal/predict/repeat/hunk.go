@@ -45,7 +45,18 @@ func (h hunk) isWithinLimits() bool {
 	return fits(h.was, h.old) && fits(h.now, h.new)
 }
 
+// opensEmptyComment reports whether the hunk only adds a comment's marker, whose text is still to come.
+func (h hunk) opensEmptyComment() bool {
+	added, kept := strings.CutPrefix(strings.TrimSpace(h.now.slice(h.new)), strings.TrimSpace(h.was.slice(h.old)))
+	tokens := syntax.Tokenize(added, 0)
+	return kept && len(tokens) > 0 && !slices.ContainsFunc(tokens, func(t syntax.Token) bool { return syntax.IsWord(t.Text) }) &&
+		strings.TrimSpace(h.now.Language.Scan(added).Code) == ""
+}
+
 func (h hunk) examples() []*example {
+	if h.opensEmptyComment() {
+		return nil
+	}
 	differences := h.differences()
 	found := h.argumentExamples(differences)
 	switch {
