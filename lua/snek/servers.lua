@@ -49,12 +49,26 @@ local function is_available(server)
   return server.name ~= "snek" and #sent[server] < MAX_UNANSWERED and not server:is_stopped()
 end
 
----@param buf integer
+--- Returns a line as a server sees it: in its buffer if the file has one, and otherwise on disk.
+---@param uri string
+---@param index integer
+---@return string
+local function line_of(uri, index)
+  for buf, open in pairs(mirror.by_buffer) do
+    if open.uri == uri then
+      return vim.api.nvim_buf_get_lines(buf, index, index + 1, false)[1] or ""
+    end
+  end
+  local readable, lines = pcall(vim.fn.readfile, vim.uri_to_fname(uri), "", index + 1)
+  return readable and lines[index + 1] or ""
+end
+
+---@param uri string
 ---@param position lsp.Position in bytes
 ---@param encoding "utf-8"|"utf-16"|"utf-32"
 ---@return lsp.Position
-local function encode(buf, position, encoding)
-  local line = vim.api.nvim_buf_get_lines(buf, position.line, position.line + 1, false)[1] or ""
+local function encode(uri, position, encoding)
+  local line = line_of(uri, position.line)
   return { line = position.line, character = vim.str_utfindex(line, encoding, position.character, false) }
 end
 
@@ -82,13 +96,15 @@ local last_token = 0
 ---@return table
 local function params_for(buf, question, server)
   local params, encoding = vim.deepcopy(question.params), server.offset_encoding
+  -- The question may be about another file than the one whose servers are asked.
+  local uri = vim.tbl_get(params, "textDocument", "uri") or question.uri
   if params.position then
-    params.position = encode(buf, params.position, encoding)
+    params.position = encode(uri, params.position, encoding)
   end
   if question.method == "textDocument/codeAction" then
     local range = params.range
     params.context.diagnostics = diagnostics_in(buf, range)
-    params.range = { start = encode(buf, range.start, encoding), ["end"] = encode(buf, range["end"], encoding) }
+    params.range = { start = encode(uri, range.start, encoding), ["end"] = encode(uri, range["end"], encoding) }
   elseif question.method == "textDocument/references" then
     -- With no token, pyright first asks the editor for one, and takes the next edit while it waits.
     last_token = last_token + 1
