@@ -126,7 +126,7 @@ func TestMCPReadsAShellThatMarksNothing(t *testing.T) {
 
 func TestMCPResultsAreCapped(t *testing.T) {
 	box := newBox(t)
-	box.Write("shell", "#!/bin/sh\nfor i in $(seq 12); do printf '\\033]133;C;cmdline_url=run%s\\a' $i; seq 20000; printf '\\033]133;D;1\\a'; done; read end\n")
+	box.Write("shell", "#!/bin/sh\nfor i in $(seq 12); do printf '\\033]133;C;cmdline_url=run%s\\a' $i; seq $((i < 12 ? 1500 : 20000)); printf '\\033]133;D;1\\a'; done; read end\n")
 	box.Env["SHELL"] = box.Path("shell")
 	harness.Check(t, box.Command("chmod", "+x", "shell").Run())
 	openWindow(t, box)
