@@ -20,8 +20,10 @@ func seq(last int, separator string) string {
 func TestNeovimRecordsOneCommand(t *testing.T) {
 	box := newBox(t)
 	editor := box.Edit(harness.Config{Width: 40})
-	const line = "seq 100; printf '\\033[31mred\\033[m '; seq -s ' ' 20; exit 3"
+	// Neovim 0.11 drops the scrollback that arrives while the terminal opens, so the output waits for that.
+	const line = "until [ -e opened ]; do sleep 0.02; done; seq 100; printf '\\033[31mred\\033[m '; seq -s ' ' 20; exit 3"
 	editor.Command("terminal " + line)
+	box.Write("opened", "")
 	wantCommand(t, awaitCommand(t, box), line, 3, seq(100, "\n")+"\nred "+seq(20, " "))
 	editor.Want(`require("snek").terminal_snapshot({ scope = "recent" }).commands[1].exit_code`, "3")
 	editor.Want(`select(2, require("snek").terminal_snapshot({ scope = "all" })):match("^scope must be")`, "scope must be")
