@@ -232,7 +232,8 @@ func TestLiveLocalIsSharedAndRestarts(t *testing.T) {
 	needLive(t)
 	b := harness.New(t)
 	program := filepath.Join(b.Root, "server")
-	b.Write(program, fmt.Sprintf("#!/bin/sh\necho $$ >>\"$0.pids\"\nexec %q --threads 1 \"$@\"\n", *llamaProgram))
+	// A run with --verbose only asks how the program was built.
+	b.Write(program, fmt.Sprintf("#!/bin/sh\n[ \"$1\" = --verbose ] || echo $$ >>\"$0.pids\"\nexec %q --threads 1 \"$@\"\n", *llamaProgram))
 	harness.Check(t, os.Chmod(program, 0o700))
 	b.Write(filepath.Join(b.Env["XDG_CONFIG_HOME"], "snek", "config.json"),
 		fmt.Sprintf(`{"model": {"server_command": %q, "timeout_ms": 100000}, "completion": {"max_lines": 1}}`, program))
