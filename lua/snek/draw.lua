@@ -142,7 +142,11 @@ local function show_ghost(s)
   local below = vim.tbl_map(function(row)
     return { { row, "SnekGhost" } }
   end, rows)
-  local marks = { { edit.row, edit.col, inline(first, "SnekGhost") }, { edit.row, 0, { virt_lines = below } } }
+  -- An empty mark is not free: removing one along with Enter makes Neovim redraw the whole window.
+  local marks = { first ~= "" and { edit.row, edit.col, inline(first, "SnekGhost") } or nil }
+  if below[1] then
+    table.insert(marks, { edit.row, 0, { virt_lines = below } })
+  end
   if keys.accept_is_taken() and keys.accepting() then
     table.insert(marks, hint(edit.row, "✓"))
   end
