@@ -24,6 +24,8 @@ func (p *process) runRedirected() (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	// The program can die of Ctrl-C, and be waited for, before this process's own signal is delivered.
+	p.mayBeInterrupted = isForeground()
 	return p.run(func(sig syscall.Signal) {
 		// The terminal sends the signal of a key to the whole foreground group, so the program has it already.
 		if fromKey := (sig == syscall.SIGINT || sig == syscall.SIGQUIT) && isForeground(); !fromKey {

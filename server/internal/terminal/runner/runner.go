@@ -24,7 +24,7 @@ type Watcher interface {
 type Result struct {
 	// Status is its exit status, or 128 plus the signal that ended it.
 	Status int
-	// Interrupted is set when this process got SIGINT and the program died of it.
+	// Interrupted is set when the program died of a SIGINT that was meant for this process too.
 	Interrupted bool
 	// WriteError is why some of its output was lost. Then Status is not 0.
 	WriteError error
@@ -76,6 +76,8 @@ type process struct {
 	watcher Watcher
 	signals <-chan os.Signal
 	outputs []*output
+	// mayBeInterrupted is set once this process has had SIGINT, or if a key sends it to both processes at once.
+	mayBeInterrupted bool
 }
 
 func (p *process) closeOutputs() {
@@ -118,10 +120,10 @@ func (p *process) run(relay func(syscall.Signal)) (result Result, err error) {
 		running.Wait()
 		close(done)
 	}()
-	for interrupted := false; ; {
+	for {
 		select {
 		case sig := <-p.signals:
-			interrupted = interrupted || sig == syscall.SIGINT
+			p.mayBeInterrupted = p.mayBeInterrupted || sig == syscall.SIGINT
 			if sig == syscall.SIGWINCH || sig == syscall.SIGCONT {
 				p.resize()
 			}
@@ -130,18 +132,15 @@ func (p *process) run(relay func(syscall.Signal)) (result Result, err error) {
 				relay(sig.(syscall.Signal))
 			}
 		case <-done:
-			for len(p.signals) > 0 {
-				interrupted = <-p.signals == syscall.SIGINT || interrupted
-			}
-			return p.result(interrupted), nil
+			return p.result(), nil
 		}
 	}
 }
 
-func (p *process) result(interrupted bool) Result {
+func (p *process) result() Result {
 	result := Result{Status: p.cmd.ProcessState.ExitCode()}
 	if status := p.cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
-		result.Status, result.Interrupted = 128+int(status.Signal()), interrupted && status.Signal() == syscall.SIGINT
+		result.Status, result.Interrupted = 128+int(status.Signal()), p.mayBeInterrupted && status.Signal() == syscall.SIGINT
 	}
 	for _, o := range p.outputs {
 		if o.err != nil {
