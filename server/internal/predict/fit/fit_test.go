@@ -65,3 +65,16 @@ func TestSearchFindsThePeak(t *testing.T) {
 		t.Errorf("got %v, %v", x, y)
 	}
 }
+
+func TestAFeatureThatAllOptionsShareGetsNoWeight(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 0))
+	choices := make([]Choice, 2000)
+	for i := range choices {
+		for option := range 15 {
+			choices[i].Options = append(choices[i].Options, []float32{1, 1 / float32(1+option), rng.Float32()})
+		}
+	}
+	if m := Softmax(names, choices, Options{L2: 1e-4}); !near(m.Linear[0], 0, 0.1) {
+		t.Errorf("it weighs %v", m.Linear[0])
+	}
+}

@@ -103,10 +103,18 @@ func (t *trainer) accumulate(choice Choice) {
 		t.chances = append(t.chances, t.model.Activate(features, t.units[i][:size]))
 	}
 	Normalize(t.chances)
-	t.chances[choice.Right]--
+	// Unlikely options are skipped, for speed. The slopes must still sum to 0, or all scores would drift up together.
+	const negligible = 0.002
+	var rivals float32
+	for i, chance := range t.chances {
+		if chance < negligible || i == choice.Right {
+			t.chances[i] = 0
+		}
+		rivals += t.chances[i]
+	}
+	t.chances[choice.Right] = -rivals
 	for i, features := range choice.Options {
-		const negligible = 0.002
-		if max(t.chances[i], -t.chances[i]) < negligible {
+		if t.chances[i] == 0 {
 			continue
 		}
 		slope := t.chances[i] * cmp.Or(choice.Weight, 1) / batchSize
