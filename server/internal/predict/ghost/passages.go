@@ -187,7 +187,7 @@ func (p *Predictor) searchedPassages(req predict.Request, w window) (found []pas
 	}
 	if req.File.Doc.Len() > windowBytes {
 		found = search(use(p.open.snapshot(req.File, true)), queries, samples, workspaceDistance, func(place index.Place) bool {
-			return place.Offset >= w.start && place.Offset < w.start+windowBytes
+			return place.Offset >= w.start && place.Offset <= req.Cursor+len(w.after)
 		})
 	}
 	// An open file's text on disk may be out of date.
