@@ -27,7 +27,7 @@ const (
 	policyCommits, policyOpenings   = 80, 4
 	networkCommits, networkOpenings = 200, 20
 	networkMiddles                  = 32
-	keysPerExample                  = 4
+	keysPerExample                  = 2
 	// A replay of commits ends after this much typing, so that no repository outweighs the others.
 	policyBytes, networkBytes = 12_000, 50_000
 	// commitsPerIndex is how many commits are typed before the workspace is indexed again, which takes longer than typing one.

@@ -150,7 +150,9 @@ func openings(ctx context.Context, r fit.Repository, scratch string) (files, mid
 	}
 	for path, content := range ix.Snapshot().Files() {
 		if isSource(path) && strings.Count(content, "\n") >= openingLines {
-			files = append(files, writtenFile{path: path, edits: []writtenEdit{{text.Insert(0, firstLines(content, openingLines)), true}}})
+			opening := firstLines(content, openingLines)
+			from := installed.OwnHeaderLength(opening)
+			files = append(files, writtenFile{path, opening[:from], []writtenEdit{{text.Insert(from, opening[from:]), true}}})
 		}
 	}
 	slices.SortFunc(files, func(a, b writtenFile) int { return strings.Compare(a.path, b.path) })

@@ -25,7 +25,7 @@ const (
 )
 
 // targetUsefulShare is the share of the shown suggestions that should be of use, at each level.
-var targetUsefulShare = map[predict.Eagerness]float32{predict.Quiet: 0.85, predict.Balanced: 0.725, predict.Eager: 0.6}
+var targetUsefulShare = map[predict.Eagerness]float32{predict.Quiet: 0.85, predict.Balanced: 0.715, predict.Eager: 0.6}
 
 // An adaptation is all that is learnt of a user, as additions to the fitted weights.
 type adaptation struct {

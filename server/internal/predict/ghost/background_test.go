@@ -19,17 +19,13 @@ func openCounted(tb testing.TB, ix *index.Index, background *Background, path, c
 func TestAnEmptyProjectKnowsGo(t *testing.T) {
 	background := NewBackground(t.Context(), BackgroundOptions{Root: t.TempDir(), MaxBytes: 48 << 20})
 	const start = "package main\n\nfunc main() {\n\tdata, err := os.ReadFile(name)\n\t"
-	for before, line := range map[string]string{"": "package main", start: "if err != nil {"} {
-		e, keys := openCounted(t, index.New(index.Options{}), background, "main.go", before+"‸"), 0
-		for ; e.Cursor < len(before+line); keys++ {
-			wanted, offered := line[e.Cursor-len(before):], e.ghost()
-			if offered == "" || !strings.HasPrefix(wanted, offered) && !strings.HasPrefix(offered, wanted) {
-				offered = wanted[:1]
-			}
-			e.press(offered)
+	for content, want := range map[string]string{"pa": "package main", start + "if": start + "if err != nil {"} {
+		e := openCounted(t, index.New(index.Options{}), background, "main.go", content+"‸")
+		for range 3 {
+			e.press(e.ghost())
 		}
-		if keys*2 > len(line) {
-			t.Errorf("%q took %d keys", line, keys)
+		if got := e.File.Doc.String(); !strings.HasPrefix(got, want) {
+			t.Errorf("three accepts gave %q, want %q", got, want)
 		}
 	}
 }

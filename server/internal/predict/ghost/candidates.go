@@ -16,15 +16,17 @@ const (
 	last2
 	last3
 	last6
-	similarContext // weighted by how many of the preceding tokens are the same
-	skipOne        // the two tokens before the last are the same
-	sameShape      // the last four tokens differ only in their words
-	sameScope      // it is inside the same call, index or block
-	sameColumn     // it is as far into a line that starts the same way
-	samePattern    // it repeats a word of its context, as in to.x = from.x; the candidate is the matching word here
-	subword        // one of its subwords begins like the last subword typed
-	recentlyTyped  // it was typed a short while ago
-	typedInContext // it was typed a short while ago, after the same token
+	similarContext   // weighted by how many of the preceding tokens are the same
+	skipOne          // the two tokens before the last are the same
+	sameShape        // the last four tokens differ only in their words
+	sameScope        // it is inside the same call, index or block
+	sameColumn       // it is as far into a line that starts the same way
+	samePattern      // it repeats a word of its context, as in to.x = from.x; the candidate is the matching word here
+	subword          // one of its subwords begins like the last subword typed; the candidate has the rest of the name
+	oneSubword       // likewise, but the candidate ends with that subword
+	subwordInContext // the subwords before those two are the same
+	recentlyTyped    // it was typed a short while ago
+	typedInContext   // it was typed a short while ago, after the same token
 	recentlyDeleted
 	deletedInContext
 	sameLineStart // its line starts the same way
@@ -37,7 +39,7 @@ const (
 
 var contextFeatureNames = [numContextFeatures]string{
 	"anywhere", "last1", "last2", "last3", "last6", "similarContext", "skipOne", "sameShape", "sameScope", "sameColumn", "samePattern",
-	"subword", "recentlyTyped", "typedInContext", "recentlyDeleted", "deletedInContext", "sameLineStart", "sameBracket", "beforeSame",
+	"subword", "oneSubword", "subwordInContext", "recentlyTyped", "typedInContext", "recentlyDeleted", "deletedInContext", "sameLineStart", "sameBracket", "beforeSame",
 	"sameRole", "otherFile",
 }
 

@@ -19,6 +19,8 @@ type cut struct {
 	unclosed bool
 	// partial is set when it ends between the subwords of a name.
 	partial bool
+	// endsLine is set when a line end is the likeliest token after it.
+	endsLine bool
 
 	// The fields below are set by describeCuts.
 	features cutFeatures
@@ -40,6 +42,7 @@ const (
 	cutTokens
 	cutKeys
 	cutSpansLines
+	cutEndsLine
 	cutIsPartial
 	cutEndsInWord
 	cutStartsWithMark
@@ -54,7 +57,7 @@ const (
 )
 
 var cutFeatureNames = []string{
-	"bias", "logOdds", "logProbability", "least", "tokens", "keys", "spansLines", "isPartial", "endsInWord", "startsWithMark",
+	"bias", "logOdds", "logProbability", "least", "tokens", "keys", "spansLines", "endsLine", "isPartial", "endsInWord", "startsWithMark",
 	"addsIndent", "midWord", "afterOneLetter", "onBlankLine", "beforeText", "inString", "inComment",
 }
 
@@ -81,6 +84,7 @@ func describeCuts(cuts []cut, around *surroundings, role lex.Role) {
 			cutTokens:         2 * logCount(c.tokens),
 			cutKeys:           2 * logCount(c.keys),
 			cutSpansLines:     indicator(c.lines > 0),
+			cutEndsLine:       indicator(c.endsLine),
 			cutIsPartial:      indicator(c.partial),
 			cutEndsInWord:     indicator(lex.TrimLastWord(c.text) != c.text),
 			cutStartsWithMark: indicator(lex.WordLength(strings.TrimSpace(c.text)) == 0),

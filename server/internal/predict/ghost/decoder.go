@@ -141,7 +141,8 @@ func (d *decoder) extend(first firstToken) (cuts []cut) {
 			last := len(next.choices) == 0 || d.joinsLast(&next.choices[0])
 			// A suggestion may end inside its first line, but later lines must be whole.
 			spans := strings.Contains(decoded, "\n")
-			whole := !spans || !last && next.choices[0].symbol == newline
+			here.endsLine = !last && next.choices[0].symbol == newline
+			whole := !spans || here.endsLine
 			if spans && whole && around.endsInRepeatedLine(decoded) {
 				return
 			}
@@ -162,12 +163,14 @@ func (d *decoder) extend(first firstToken) (cuts []cut) {
 	return cuts
 }
 
-// subwordCuts returns the cuts between the subwords of the first token. They are likelier
-// than the whole word when other candidates begin the same way.
+// subwordCuts returns the cuts between the subwords of the first token at which likely rivals part from it.
 func (first firstToken) subwordCuts(gap string) (cuts []cut) {
+	const leastRivalry = 0.15
+	whole := first.probabilityOf(first.text)
 	for end := subwordLength(first.text); end < len(first.text); end += subwordLength(first.text[end:]) {
-		probability := first.probabilityOf(first.text[:end])
-		cuts = append(cuts, cut{text: gap + first.text[:end], decoded: probability, least: first.probability, tokens: 1, partial: true})
+		if probability := first.probabilityOf(first.text[:end]); probability >= whole+leastRivalry {
+			cuts = append(cuts, cut{text: gap + first.text[:end], decoded: probability, least: first.probability, tokens: 1, partial: true})
+		}
 	}
 	return cuts
 }

@@ -70,8 +70,9 @@ const (
 	// isNone marks the choice "none of these". It shares the following features, which describe the place.
 	isNone
 	typedLength
-	afterOneKey // only a space or one letter is typed
-	inCompound  // the typed word has several subwords
+	afterOneKey  // only a space or one letter is typed
+	inCompound   // the typed word has several subwords
+	typedSubword // the length of the last of them
 	inString
 	inComment
 	inParameters
@@ -107,7 +108,7 @@ var featureNames = func() (all []string) {
 		"best.project", "best.library", "best.similarContext", "best.last3", "best.longestRun",
 		"frequency", "logShare", "logProximity", "nearest", "longestRun", "subwordShare", "subwordCount", "length", "isWord", "isKeyword",
 		"isCapitalised", "isSpaced", "endsWord", "endsLine", "closesBracket", "closesNothing", "closesString", "repeatsFollowing",
-		"repeatsLast", "isMember", "memberShare", "isCandidate", "isNone", "typedLength", "afterOneKey", "inCompound", "inString", "inComment", "inParameters",
+		"repeatsLast", "isMember", "memberShare", "isCandidate", "isNone", "typedLength", "afterOneKey", "inCompound", "typedSubword", "inString", "inComment", "inParameters",
 		"inBrackets", "afterWord", "afterKeyword", "afterDot", "knowsMembers", "startsLine", "lineLength", "textFollows", "corpusSize")
 }()
 
@@ -149,6 +150,7 @@ func (e *evidence) describePlace(c *corpus, candidates []candidate) {
 	v[typedLength] = logCount(len(q.word)) * 2
 	v[afterOneKey] = indicator(len(q.word) == 1 || q.spaced)
 	v[inCompound] = indicator(lastSubword(q.word) > 0)
+	v[typedSubword] = min(float32(len(q.word)-lastSubword(q.word)), 4) / 2
 	v[inString] = indicator(c.role == lex.String)
 	v[inComment] = indicator(c.role == lex.Comment)
 	v[inParameters] = indicator(c.role == lex.Parameters)

@@ -13,7 +13,7 @@ const (
 	// maxChoices is how many candidates are scored in full.
 	maxChoices = 14
 	// hiddenUnits is the size of the hidden layer of the networks that score them.
-	hiddenUnits = 24
+	hiddenUnits = 40
 )
 
 // units holds a value for each hidden unit.

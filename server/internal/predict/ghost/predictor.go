@@ -136,6 +136,8 @@ func (p *Predictor) decoderAt(req predict.Request) *decoder {
 	p.mu.Unlock()
 
 	hits, snapshots := p.searchedPassages(req, w)
+	// A file's names often repeat the words of its path.
+	passages = append(passages, passage{text: req.File.Path, origin: fromSearch, distance: halfDistance})
 	d.corpus.load(syntax.Of(req.File), w, around.word, append(passages, hits...))
 	d.corpus.base.names.Elsewhere, d.corpus.base.names.Path = snapshots, req.File.Path
 	if around.following = newline; around.rest != "" {

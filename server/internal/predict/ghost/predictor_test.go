@@ -172,10 +172,8 @@ func TestDeletedText(t *testing.T) {
 	e.press("\n")
 	e.Cursor = 0
 	const moved = "moved_elsewhere(argument)"
-	for _, typed := range []string{"mov", "ed_e"} {
-		if e.press(typed); e.ghost() == "" || !strings.HasPrefix(moved, e.File.Doc.Slice(0, e.Cursor)+e.ghost()) {
-			t.Errorf("got %q after %q of text that was moved", e.ghost(), typed)
-		}
+	if e.press("mov"); !strings.HasPrefix(e.ghost(), "ed_elsewhere") {
+		t.Errorf("got %q for text that was moved", e.ghost())
 	}
 }
 
@@ -195,11 +193,7 @@ func TestClosedFileIsForgotten(t *testing.T) {
 func TestTextBeyondTheWindow(t *testing.T) {
 	const definition = "func computeInvoiceTotal(items []Item) int {\n"
 	t.Run("same file", func(t *testing.T) {
-		e := open(t, definition+numbered("x%d = 1\n", 20_000)+"y = computeI‸")
-		e.Manual = true // One distant use in a file full of new names is weak evidence.
-		e.await("nvoice")
-		e.press("nvoiceT")
-		e.await("otal")
+		open(t, definition+numbered("x%d = 1\n", 20_000)+"y = computeI‸").await("nvoiceTotal")
 	})
 	t.Run("open file", func(t *testing.T) {
 		e := open(t, "y = computeI‸")

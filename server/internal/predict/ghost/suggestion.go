@@ -44,6 +44,8 @@ const (
 	usualKeys  = 6
 	// unclosedCost is for leaving a block for the user to close, which a replay does not feel.
 	unclosedCost = 2
+	// wholeLineValue is for finishing a line. Its last mark, such as a semicolon, is too short to be suggested afterwards.
+	wholeLineValue = 2
 )
 
 // bestCut picks, among the rated cuts of one decoded text, the one that is expected to save most keys.
@@ -58,7 +60,8 @@ func (p *policy) bestCut(cuts []cut, leastKeys int) (best suggestion) {
 		if first == whole && first.tokens > 1 {
 			firstKeys = min(firstKeys, fewestKeys)
 		}
-		saving := first.probability*float32(firstKeys-1) + whole.probability*p.laterValue*float32(whole.keys-firstKeys+whole.lines) -
+		later := p.laterValue*float32(whole.keys-firstKeys+whole.lines) + wholeLineValue*indicator(whole.endsLine)
+		saving := first.probability*float32(firstKeys-1) + whole.probability*later -
 			p.missCost*(1-first.probability) - p.partialCost*(first.probability-whole.probability) - unclosedCost*indicator(whole.unclosed)
 		if best.text == "" || saving > best.saving {
 			keys := float32(first.keys) + float32(whole.keys-first.keys)*whole.probability/first.probability

@@ -75,7 +75,7 @@ func (x *TokenExamples) Record(p *Predictor, req predict.Request, wanted string,
 // FitNetworks is the first stage.
 func (t *Trainer) FitNetworks(x *TokenExamples) {
 	for i := range x {
-		t.weights.networks[i] = fit.Softmax(featureNames, x[i], fit.Options{Units: hiddenUnits, L2: 1e-4, Epochs: 6, Rate: 0.006})
+		t.weights.networks[i] = fit.Softmax(featureNames, x[i], fit.Options{Units: hiddenUnits, L2: 2e-5, Epochs: 5, Rate: 0.005})
 	}
 }
 
@@ -128,10 +128,10 @@ func (r Replay) each(visit func(cuts []cut, wanted string)) {
 // The policy is to save most keys, within these wishes.
 const (
 	// leastUsefulShare is asked of every replay, and each point below it costs usefulPenalty points of saving.
-	leastUsefulShare = 0.715
+	leastUsefulShare = 0.71
 	usefulPenalty    = 2
 	// acceptLengthValue is the saving that is given up for accepts that are longer by a factor of e, since each takes a decision.
-	acceptLengthValue = 0.15
+	acceptLengthValue = 0.18
 	// wholeValue is the saving that is given up for each point of suggestions that are right in full, since few people accept by the word.
 	wholeValue = 0.1
 )

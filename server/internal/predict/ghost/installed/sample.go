@@ -97,7 +97,16 @@ func (l Library) list(folder string, maxEntries int, skipped []string) (paths []
 	return paths
 }
 
-var packageClause = regexp.MustCompile(`^package (\w+)`)
+var packageClause = regexp.MustCompile(`(?m)^package (\w+)`)
+
+// OwnHeaderLength returns the length of a file's start that could not be written in another project: up to the
+// end of the name of a library's package. The name of a program's package is the same everywhere.
+func OwnHeaderLength(content string) int {
+	if at := packageClause.FindStringSubmatchIndex(content); at != nil && content[at[2]:at[3]] != "main" {
+		return at[1]
+	}
+	return 0
+}
 
 func read(path string) (File, bool) {
 	// The file may have become a link or a pipe since it was listed.
@@ -123,10 +132,5 @@ func read(path string) (File, bool) {
 	if header := s[:start]; start == len(s) || strings.Contains(header, "DO NOT EDIT") || strings.Contains(header, "@generated") {
 		return File{}, false
 	}
-	file := File{Language: language, Text: s[start:]}
-	// The name of a library's package is never right in another project. That of a program's is.
-	if clause := packageClause.FindStringSubmatch(file.Text); clause != nil && clause[1] != "main" {
-		file.From = len(clause[0])
-	}
-	return file, true
+	return File{Language: language, Text: s[start:], From: OwnHeaderLength(s[start:])}, true
 }
