@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"snek/server/e2e/harness"
 )
 
 func TestANewResultReachesTheReturnsAndThenTheCallers(t *testing.T) {
@@ -45,6 +47,13 @@ func TestANewFieldIsSetInTheConstructorAndItsCallerIsPointedTo(t *testing.T) {
 	e.wantHint("main.go:4 · not enough arguments in call to NewUser")
 	e.Press("<Tab>")
 	e.Want(`vim.fn.expand("%:t") .. ":" .. vim.fn.line(".")`, "main.go:4")
+}
+
+func TestARenamedParameterIsNotStoredAsANewOne(t *testing.T) {
+	contents := files{"a.py": "class Path:\n    def __init__(self, readable, §):\n        self.readable = readable\n        self.writable = §\n"}
+	e := open(t, project(t, spelt(contents, "writable")), harness.Config{File: "a.py", Setup: "language_servers = false"})
+	e.change("readable, ‸writable", "mutable")
+	e.tabUntil(spelt(contents, "mutable"))
 }
 
 func TestARemovedFieldLeavesTheLiteralsOfItsTypeOnly(t *testing.T) {

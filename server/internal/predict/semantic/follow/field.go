@@ -11,11 +11,14 @@ import (
 	"snek/server/internal/text"
 )
 
-// storeParameter returns the edit by which a constructor keeps a new parameter that it does not use yet.
-// The cursor is where the user is typing, or -1.
+// storeParameter returns the edit by which a constructor keeps a new parameter that it does not use yet. If it has lost
+// another, that one may have been renamed, and nothing is evident. The cursor is where the user is typing, or -1.
 func storeParameter(view journal.Texts, file text.File, was, now definition, cursor int) (text.Edit, bool) {
-	old := was.parameterNames()
-	for i, name := range now.parameterNames() {
+	old, names := was.parameterNames(), now.parameterNames()
+	if slices.ContainsFunc(old, func(name string) bool { return !slices.Contains(names, name) }) {
+		return text.Edit{}, false
+	}
+	for i, name := range names {
 		halfTyped := cursor-now.Base == now.parameters[i].start+len(name)
 		if name == "" || halfTyped || slices.Contains(old, name) || syntax.IndexWord(now.Code[now.body.start:now.body.end], name, 0) >= 0 {
 			continue
