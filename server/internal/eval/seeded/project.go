@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/rs/zerolog"
 
@@ -99,7 +100,23 @@ func open(ctx context.Context, options Options, diagnostics string) (*project, e
 		return nil, err
 	}
 	p.shared.Pool = model.NewPool()
+	p.awaitServer(ctx)
 	return p, nil
+}
+
+// awaitServer returns once the server resolves a name of the longest source, or has had time to. Until it has
+// listed the workspace, a server may answer at once that it knows nothing.
+func (p *project) awaitServer(ctx context.Context) {
+	const patience, tried = 20 * time.Second, 200
+	s := slices.MaxFunc(p.sources, func(a, b source) int { return cmp.Compare(len(a.Text), len(b.Text)) })
+	tokens := slices.DeleteFunc(syntax.Tokenize(s.Code, 0), func(t syntax.Token) bool { return !s.Source.Language.IsName(t.Text) })
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline) && p.server.failure(ctx) == nil; time.Sleep(100 * time.Millisecond) {
+		for _, token := range tokens[:min(len(tokens), tried)] {
+			if _, resolves := p.definition(ctx, s.File, token.At); resolves {
+				return
+			}
+		}
+	}
 }
 
 func (p *project) close() {
