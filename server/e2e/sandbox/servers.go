@@ -22,6 +22,7 @@ var (
 	Gopls      = LanguageServer{"gopls", "", "go"}
 	Pyright    = LanguageServer{"pyright-langserver", "--stdio", "python"}
 	TypeScript = LanguageServer{"typescript-language-server", "--stdio", "typescript"}
+	TSX        = LanguageServer{TypeScript.Program, TypeScript.Arguments, "typescriptreact"}
 )
 
 // serverPIDFile is the file under Root that holds the language server's process id.
@@ -42,7 +43,7 @@ func (s *Sandbox) UseServer(server LanguageServer) (string, error) {
 		vim.lsp.config("server", {
 			cmd = { "sh", "-c", %q, %q }, filetypes = { %q }, root_markers = { ".git" },
 			-- No downloads, and no answers from the syntax-only server that stands in while a project loads.
-			init_options = %[3]q == "typescript" and { disableAutomaticTypingAcquisition = true, tsserver = { useSyntaxServer = "never" } } or nil,
+			init_options = vim.startswith(%[3]q, "typescript") and { disableAutomaticTypingAcquisition = true, tsserver = { useSyntaxServer = "never" } } or nil,
 		})
 		vim.lsp.enable("server")`, command, filepath.Join(s.Root, serverPIDFile), server.FileType), err
 }

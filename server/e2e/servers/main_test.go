@@ -16,7 +16,7 @@ import (
 
 func TestMain(m *testing.M) { harness.Main(m) }
 
-var serverFor = map[string]sandbox.LanguageServer{".go": sandbox.Gopls, ".py": sandbox.Pyright, ".ts": sandbox.TypeScript}
+var serverFor = map[string]sandbox.LanguageServer{".go": sandbox.Gopls, ".py": sandbox.Pyright, ".ts": sandbox.TypeScript, ".tsx": sandbox.TSX}
 
 // ask is the key that asks for a next edit in normal mode.
 const ask = "<Plug>(snek-predict)"

@@ -166,6 +166,14 @@ func TestShorthandKeepsItsMeaning(t *testing.T) {
 	e.tabUntil(files{"a.ts": "const span = 1;\nconst box = { width: span };\nexport { box, span as width };\n"})
 }
 
+func TestBracesInTemplatesAndMarkupAreNoShorthand(t *testing.T) {
+	contents := files{"a.tsx": "export function Total(§: number) {\n  const label = `Total: ${§}`;\n  return <p title={label}>We have {§} left</p>;\n}\n"}
+	e := edit(t, "a.tsx", spelt(contents, "count"))
+	e.change("Total(‸count", "amount")
+	e.wantHint("left")
+	e.tabUntil(spelt(contents, "amount"))
+}
+
 func TestARenameLeavesExcludedAndReadOnlyFilesAlone(t *testing.T) {
 	contents := spelt(jobs, "Close")
 	contents[".snekignore"], contents["private.go"] = "private.go\n", "package main\n\nvar end = (*Job).Close\n"

@@ -130,27 +130,6 @@ func (s *Source) IsAccess(at int) bool {
 	return strings.HasSuffix(before, "->") || strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "..")
 }
 
-// IsShorthand reports whether the name at an offset stands alone in a literal or a pattern, where {a} means {a: a}.
-func (s *Source) IsShorthand(at int) bool {
-	next := SkipSpace(s.Code, WordEnd(s.Code, at))
-	if !s.Language.FieldShorthand || next == len(s.Code) || strings.IndexByte("{,", s.byteBefore(at)) < 0 ||
-		strings.IndexByte(",}", s.Code[next]) < 0 && !assigns(s.Code[next:]) {
-		return false
-	}
-	open := s.Opening(at)
-	if open <= 0 || s.Code[open] != '{' || s.Code[open-1] == '"' || s.InImport(at) || s.InType(at) {
-		return false
-	}
-	lead, before := LastToken(s.Code[s.LineStart(open):open])
-	if !s.Language.ObjectLiterals {
-		first, _ := FirstToken(before)
-		return startsUpperCase(lead) && first != "fn" && first != "pub" && !assigns(s.Code[next:])
-	}
-	// In markup, ={a} and >{a} hold an expression.
-	return strings.IndexByte("=>", s.Code[open-1]) < 0 && (isOneOf(lead, "(,=:[?|&.") || lead == "return" || variableWords[lead] ||
-		lead == "" && strings.IndexByte("(,[", s.byteBefore(open)) >= 0)
-}
-
 // IsFormatCapture reports whether the name at an offset is a variable that a format string refers to, as in Rust's "{name:?}".
 func (s *Source) IsFormatCapture(at int) bool {
 	end := WordEnd(s.Text, at)

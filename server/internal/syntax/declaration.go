@@ -17,6 +17,10 @@ func (s *Source) declaration(at int) (Binding, bool) {
 		b.Scope, b.Owner = s.block(signature.Start), s.CallName(signature)
 		return b, true
 	}
+	if s.isTypeParameter(at) {
+		b.Scope = s.block(line)
+		return b, true
+	}
 	before, after := s.Beside(at)
 	function, method := false, false
 	if next, _ := FirstToken(after); isOneOf(next, "(<[") {
@@ -50,6 +54,29 @@ func (s *Source) declaration(at int) (Binding, bool) {
 		b.Role = Global
 	}
 	return b, true
+}
+
+// isTypeParameter reports whether the name at an offset starts an item of the list that follows a defined name, as in Map<K, V>.
+func (s *Source) isTypeParameter(at int) bool {
+	before, after := s.Beside(at)
+	if previous, _ := LastToken(before); !isOneOf(previous, "<[,") {
+		return false
+	}
+	name, start := s.Language.Defined(s.CodeLine(at))
+	if name == "" || start+len(name) >= len(before) {
+		return false
+	}
+	list, depth := before[start+len(name):], 0
+	// In Go, a lone name in brackets is an array's length.
+	if list[0] != '<' && (list[0] != '[' || s.Language.TypeFirst || s.Language.BareTypes && strings.HasPrefix(after, "]")) {
+		return false
+	}
+	for _, b := range []byte(strings.NewReplacer("=>", "", "->", "").Replace(list)) {
+		if depth += strings.Count("<[({", string(b)) - strings.Count(">])}", string(b)); depth == 0 {
+			return false
+		}
+	}
+	return depth == 1
 }
 
 // block returns the lines of the header at an offset and of its body, with any else.

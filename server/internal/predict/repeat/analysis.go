@@ -103,8 +103,13 @@ func analyze(change text.Change, earlier []*activeRule, ws *workspace) *editAnal
 		growth += edit.Growth()
 		if i >= len(edits)-maxHunks && h.isWithinLimits() {
 			h.change = h.was.lineChangeOf(h.old, h.now.slice(h.new))
-			l.trials = append(l.trials, h.trials(earlier)...)
-			l.examples = append(l.examples, h.examples()...)
+			trials, examples := h.trials(earlier), h.examples()
+			// A step of a rename that is spelt another way, as in {old: new}, is no pattern of its own.
+			if i := slices.IndexFunc(trials, func(t trial) bool { return t.exact && t.required }); i >= 0 &&
+				!slices.ContainsFunc(examples, func(e *example) bool { return e.key == trials[i].key }) {
+				examples = nil
+			}
+			l.trials, l.examples = append(l.trials, trials...), append(l.examples, examples...)
 		}
 		lines += max(strings.Count(edit.Text, "\n"), strings.Count(change.Before.Doc.Slice(edit.Start, edit.End), "\n"), 1)
 	}

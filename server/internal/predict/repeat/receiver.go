@@ -42,6 +42,8 @@ func (ws *workspace) typeOf(w *window, at int, element bool, depth int) syntax.T
 	name := w.WordAt(at)
 	b := w.Bind(at)
 	switch {
+	case name == "super":
+		return syntax.Type{Name: ws.supertype(w, w.TypeAround(at))}
 	case syntax.IsSelf(name):
 		return syntax.Type{Name: w.TypeAround(at)}
 	case b.Role == syntax.Local:
@@ -66,6 +68,16 @@ func (ws *workspace) typeOf(w *window, at int, element bool, depth int) syntax.T
 		return syntax.Type{Name: strings.TrimPrefix(name, "New"), Module: module}
 	}
 	return syntax.Type{}
+}
+
+// supertype returns the first type that another extends, of those that the workspace defines if it has any, or "".
+func (ws *workspace) supertype(w *window, name string) string {
+	for _, d := range ws.declarations(w, name) {
+		if len(d.supertypes) > 0 {
+			return d.supertypes[max(0, slices.IndexFunc(d.supertypes, func(parent string) bool { return ws.definesType(w, parent) }))]
+		}
+	}
+	return ""
 }
 
 // agreedType returns the type that declarations give a name, unless two of them differ.

@@ -10,6 +10,8 @@ import (
 type trial struct {
 	key   string
 	exact bool
+	// required is set when scope called for the edit.
+	required bool
 }
 
 // trials tries the rules that were active before a hunk on its lines.
@@ -20,14 +22,16 @@ func (h hunk) trials(rules []*activeRule) (found []trial) {
 			lines = span{h.was.LineStart(lines.Start), h.was.NextLine(h.old.End)}
 		}
 		var edits []text.Edit
+		scoped := true
 		for _, at := range active.hits(h.was, lines, false) {
 			m, ok := active.rule.match(active, h.was, at)
 			if ok && m.edit.Start >= h.old.Start && m.edit.End <= h.old.End && (len(edits) == 0 || m.edit.Start > edits[len(edits)-1].End) {
-				edits = append(edits, m.edit)
+				edits, scoped = append(edits, m.edit), scoped && m.certainty == required
 			}
 		}
 		if len(edits) > 0 {
-			found = append(found, trial{active.key, h.isMadeBy(edits) || slices.ContainsFunc(edits, func(e text.Edit) bool { return h.isMadeBy([]text.Edit{e}) })})
+			exact := h.isMadeBy(edits) || slices.ContainsFunc(edits, func(e text.Edit) bool { return h.isMadeBy([]text.Edit{e}) })
+			found = append(found, trial{active.key, exact, scoped})
 		}
 	}
 	return found

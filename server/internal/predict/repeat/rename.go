@@ -37,7 +37,7 @@ func (h hunk) renameExamples(d difference, coverage float64) []*example {
 		e.scope.End += h.now.file.Doc.Len() - h.was.file.Doc.Len()
 	}
 	switch {
-	case !inCode || h.isInUse(r, b):
+	case !inCode || h.isInUse(r, b), r.untyped && !b.Declares:
 	case b.Declares && b.Role == syntax.Local && h.was.Language.AssignmentDeclares && h.was.isAssignedAbove(r.old, b):
 		// The value goes to a new variable, and the old one lives on.
 	case b.Declares:
@@ -112,6 +112,8 @@ func (r rename) match(active *activeRule, w *window, at int) (match, bool) {
 	}
 	origin, kind := active.stats.first.(rename), w.KindAt(at)
 	switch {
+	case !active.stats.breaking && origin.untyped && kind != syntax.Code:
+		return m, false
 	case !active.stats.breaking:
 		return m, kind != syntax.Code || r.mayReplace(active, origin, w, at)
 	case w.IsFormatCapture(at) && active.covering(w, at) != nil:
@@ -129,6 +131,9 @@ func (r rename) match(active *activeRule, w *window, at int) (match, bool) {
 	}
 	if m.certainty == required && (!origin.declared || active.coverage < 1) && active.stats.count == 1 {
 		m.certainty = likely // Only a use was changed, or more than the name was, so it may not be a rename.
+	}
+	if w.IsReexport(at) { // It keeps its name for the module's users.
+		m.edit.Text = r.name + " as " + r.old
 	}
 	if w.IsShorthand(at) { // The name is both a field and a variable, and only one of them changes.
 		if m.edit.Text = r.old + ": " + r.name; origin.role == syntax.Member {

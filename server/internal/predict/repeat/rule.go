@@ -87,7 +87,7 @@ type activeRule struct {
 // of one of its newest.
 func (active *activeRule) refersTo(w *window, at int, b syntax.Binding, names ...string) bool {
 	first := active.stats.first.(symbolRule).subject()
-	return active.workspace.refersTo(first, w, at, b, names...) || slices.ContainsFunc(active.examples, func(e locatedExample) bool {
+	return active.workspace.refersTo(first, w, at, b, names...) || !first.untyped && slices.ContainsFunc(active.examples, func(e locatedExample) bool {
 		s := e.rule.(symbolRule).subject()
 		if !s.declared { // A use shows only through which name the symbol is reached.
 			s.owner, s.path = first.owner, first.path

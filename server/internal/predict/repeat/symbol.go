@@ -14,12 +14,14 @@ type symbol struct {
 	role syntax.Role
 	// owner is the function of a parameter or a keyword argument, or the type of a member. It is "" if that is not known.
 	owner string
-	// receiver is the name through which the example reached a member.
+	// receiver is the name through which the example reached a member, or the variable that holds its literal.
 	receiver string
 	// path is the file that declares the symbol if that is known, and otherwise the example's.
 	path string
 	// declared is set when the example is the declaration, and private when other files cannot see it.
 	declared, private bool
+	// untyped is set for the key of an object literal whose type is not known. Other literals are other objects.
+	untyped bool
 }
 
 func (s symbol) subject() symbol { return s }
@@ -40,7 +42,10 @@ func (ws *workspace) symbolAt(w *window, at int, b syntax.Binding) symbol {
 	} else if s.role == syntax.Member {
 		s.owner, s.receiver = strings.Clone(ws.ownerOf(w, at, maxInferences).Name), strings.Clone(w.receiver(at))
 	}
-	if s.declared {
+	if s.untyped = s.role == syntax.Member && s.owner == "" && w.Language.ObjectLiterals && w.isKey(at); s.untyped {
+		s.receiver = strings.Clone(w.holder(at))
+	}
+	if s.declared || s.untyped {
 		return s
 	}
 	found := slices.DeleteFunc(slices.Clone(ws.declarations(w, name)), func(d declaration) bool {
@@ -57,6 +62,19 @@ func (ws *workspace) symbolAt(w *window, at int, b syntax.Binding) symbol {
 func (w *window) receiver(at int) string {
 	if qualifier, _ := w.Qualifier(at); w.IsAccess(at) && qualifier >= 0 && !syntax.IsSelf(w.WordAt(qualifier)) {
 		return w.WordAt(qualifier)
+	}
+	return ""
+}
+
+// isKey reports whether the member at an offset is named in a literal.
+func (w *window) isKey(at int) bool { return !w.IsAccess(at) && !w.InType(at) }
+
+// holder returns the name that is given to the literal around an offset, by an assignment or as a key, or "".
+func (w *window) holder(at int) string {
+	before, _ := w.Beside(max(w.Opening(at), 0))
+	mark, before := syntax.LastToken(before)
+	if name, _ := syntax.LastToken(before); isOneOf(mark, "=:") && isName(name) {
+		return name
 	}
 	return ""
 }
@@ -98,7 +116,7 @@ func (ws *workspace) seesGlobal(s symbol, w *window, at int, names []string) boo
 	for _, name := range names {
 		if statement := w.importOf(name); statement != "" {
 			return !slices.ContainsFunc(namesakes, func(d declaration) bool { return d.path == w.file.Path && !w.InImport(at) }) &&
-				(namesFile(statement, s.path) || len(namesakes) == 0 && (syntax.IsRelativeImport(statement) || namesFolder(statement, s.path)))
+				(namesFile(moduleIn(statement), s.path) || len(namesakes) == 0 && (syntax.IsRelativeImport(statement) || namesFolder(statement, s.path)))
 		}
 	}
 	if w.Language.FolderScope {
@@ -128,6 +146,12 @@ func (ws *workspace) refersToMember(s symbol, w *window, at int, b syntax.Bindin
 	}
 	owner := ws.ownerOf(w, at, maxInferences)
 	switch {
+	case s.untyped && (!w.IsAccess(at) || s.receiver != ""):
+		return s.receiver != "" && w.receiver(at) == s.receiver && w.file.Path == s.path
+	case s.untyped && (owner.Name != "" || slices.ContainsFunc(ws.declarations(w, names[0]), func(d declaration) bool {
+		return d.role == syntax.Member && (d.owner != "" || d.path != s.path)
+	})):
+		return false
 	case owner.Name != "" && s.owner != "" && ws.shareMember(w, owner.Name, s.owner, names):
 		return true
 	case owner.Name != "" && (b.Declares || ws.declares(w, owner.Name, names[0]) || !ws.definesType(w, owner.Name) && owner.Module != ""):
@@ -185,6 +209,14 @@ func (w *window) importOf(name string) string {
 			w.imports = map[string]string{}
 		}
 		w.imports[name] = statement
+	}
+	return statement
+}
+
+// moduleIn returns the part of an import that names the module, since an imported name may be a file's too.
+func moduleIn(statement string) string {
+	if at := strings.LastIndex(statement, " from "); at >= 0 {
+		return statement[at:]
 	}
 	return statement
 }

@@ -156,7 +156,8 @@ func (w *window) declarations(name string) (found []declaration) {
 			continue
 		}
 		left--
-		if b := w.Bind(at); b.Declares && (b.Role != syntax.Local || w.Language.KeywordArguments && b.Owner != "") && (!w.InImport(at) || isAlias(w.Code, at)) {
+		if b := w.Bind(at); b.Declares && (b.Role != syntax.Local || w.Language.KeywordArguments && b.Owner != "") && (!w.InImport(at) || isAlias(w.Code, at)) ||
+			w.IsReexport(at) {
 			found = append(found, w.declarationAt(at, b.Role))
 		}
 	}

@@ -50,11 +50,11 @@ func spell(now journal.Texts, s symbol, marks []journal.Mark) []place {
 		switch {
 		case done[m.Mark], m.Path != origin.Path && importsFrom(found, m.Path, exporters):
 			continue
-		case m.isExported():
+		case m.source.IsExportItem(m.Start): // It keeps its name for the module's users.
 			p.after = " as " + s.old
-		case m.isShorthand() && isMember:
+		case m.source.IsShorthand(m.Start) && isMember:
 			p.after = ": " + s.old
-		case m.isShorthand():
+		case m.source.IsShorthand(m.Start):
 			p.before = s.old + ": "
 		}
 		places = append(places, p)
@@ -100,33 +100,6 @@ func (m mention) isItem() bool {
 		(before == "{" || before == "," || before == "type") && (after == "}" || after == "," || after == "=")
 }
 
-// isShorthand reports whether the mention stands for both a field and a variable, as in {name}.
-func (m mention) isShorthand() bool {
-	if !m.source.Language.FieldShorthand || !m.isItem() {
-		return false
-	}
-	open := m.source.Opening(m.Start)
-	_, after := m.neighbours()
-	// JSX has braces around an expression, and a block may start with an assignment.
-	head := m.source.Code[:syntax.SkipSpaceBack(m.source.Code, open)]
-	lead, _ := syntax.LastToken(head)
-	isJSX := m.source.Code[open-1] == '=' || strings.HasSuffix(head, ">") && lead != "=>" || lead == "}"
-	isPattern := slices.Contains([]string{"const", "let", "var", "(", ",", ":"}, lead)
-	keyword := statementKeyword(m.source, m.Start)
-	return !isJSX && lead != "=>" && lead != ")" && lead != "export" && lead != "type" && (after != "=" || isPattern) &&
-		keyword != "import" && keyword != "use" && !strings.Contains(m.source.CodeLine(open), "enum ")
-}
-
-// isExported reports whether the mention is an item of "export {…}". It then keeps its name for the module's users.
-func (m mention) isExported() bool {
-	if m.source.Language.Family != "javascript" || !m.isItem() {
-		return false
-	}
-	open := m.source.Opening(m.Start)
-	head := strings.Fields(m.source.Code[m.source.LineStart(open):open])
-	return slices.Equal(head, []string{"export"}) || slices.Equal(head, []string{"export", "type"})
-}
-
 // statementKeyword returns the first word of the line that opens the list around an offset, or else of its own line.
 func statementKeyword(source *syntax.Source, at int) string {
 	for _, start := range []int{at, source.Opening(at)} {
@@ -141,7 +114,7 @@ func statementKeyword(source *syntax.Source, at int) string {
 // exportingModules returns the modules that export the symbol under its old name, as paths without an extension.
 func exportingModules(found []mention) (modules []string) {
 	for _, m := range found {
-		if before, _ := m.neighbours(); m.isExported() || before == "as" && statementKeyword(m.source, m.Start) == "export" {
+		if before, _ := m.neighbours(); m.source.IsExportItem(m.Start) || before == "as" && statementKeyword(m.source, m.Start) == "export" {
 			modules = append(modules, moduleOf(m.Path))
 		}
 	}
