@@ -139,7 +139,7 @@ func (p *Predictor) decoderAt(req predict.Request) *decoder {
 	// A file's names often repeat the words of its path.
 	passages = append(passages, passage{text: req.File.Path, origin: fromSearch, distance: halfDistance})
 	d.corpus.load(syntax.Of(req.File), w, around.word, append(passages, hits...))
-	d.corpus.base.names.Elsewhere, d.corpus.base.names.Path = snapshots, req.File.Path
+	d.corpus.base.names.LookIn(snapshots, req.File.Path)
 	if around.following = newline; around.rest != "" {
 		around.following = d.corpus.intern(around.rest[:lex.TokenLength(around.rest)])
 	}

@@ -123,7 +123,7 @@ func (r *Resolver) membersOf(typeName string) *Members {
 		members.add(language, s.Text, at)
 	}
 	mentions := 0
-	for _, snapshot := range r.Elsewhere {
+	for _, snapshot := range r.elsewhere {
 		for place := range snapshot.Places(typeName) {
 			if mentions++; mentions > maxMentions {
 				members.open = true

@@ -4,6 +4,7 @@ package names
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"snek/server/internal/index"
@@ -16,9 +17,9 @@ const maxOccurrences = 16
 
 // A Resolver answers for the cursor's line, and keeps its answers while that line is typed. It is for one goroutine at a time.
 type Resolver struct {
-	// Elsewhere holds the other text that declarations are looked for in, and Path is the current file's among it.
-	Elsewhere []*index.Snapshot
-	Path      string
+	// elsewhere holds the other text that declarations are looked for in, and path is the current file's among it.
+	elsewhere []*index.Snapshot
+	path      string
 
 	above, below *syntax.Source
 	byLine       map[string]*Members
@@ -31,6 +32,14 @@ func New(above, below *syntax.Source) *Resolver {
 	return &Resolver{
 		above: above, below: below,
 		byLine: map[string]*Members{}, byType: map[string]*Members{}, typos: map[string]bool{}, owned: map[string]bool{},
+	}
+}
+
+// LookIn gives the other text in which declarations are found, and the current file's path in it. Answers from older text are dropped.
+func (r *Resolver) LookIn(elsewhere []*index.Snapshot, path string) {
+	if path != r.path || !slices.Equal(elsewhere, r.elsewhere) {
+		*r = *New(r.above, r.below)
+		r.elsewhere, r.path = elsewhere, path
 	}
 }
 
@@ -93,9 +102,9 @@ func (r *Resolver) isUnknown(word string) bool {
 			return false
 		}
 	}
-	for _, snapshot := range r.Elsewhere {
+	for _, snapshot := range r.elsewhere {
 		for place := range snapshot.Places(word) {
-			if place.Path != r.Path {
+			if place.Path != r.path {
 				return false
 			}
 		}
