@@ -24,7 +24,7 @@ func init() {
 const (
 	// The policy is fitted to a repository's last policyCommits and to policyOpenings of its files. The networks are fitted to
 	// the networkCommits before those and to other files, at one key in keysPerExample.
-	policyCommits, policyOpenings   = 80, 4
+	policyCommits, policyOpenings   = 80, 10
 	networkCommits, networkOpenings = 200, 20
 	networkMiddles                  = 32
 	keysPerExample                  = 2

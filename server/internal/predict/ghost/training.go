@@ -128,7 +128,7 @@ func (r Replay) each(visit func(cuts []cut, wanted string)) {
 // The policy is to save most keys, within these wishes.
 const (
 	// leastUsefulShare is asked of every replay, and each point below it costs usefulPenalty points of saving.
-	leastUsefulShare = 0.71
+	leastUsefulShare = 0.7
 	usefulPenalty    = 2
 	// acceptLengthValue is the saving that is given up for accepts that are longer by a factor of e, since each takes a decision.
 	acceptLengthValue = 0.18

@@ -97,7 +97,7 @@ func (l Library) list(folder string, maxEntries int, skipped []string) (paths []
 	return paths
 }
 
-var packageClause = regexp.MustCompile(`(?m)^package (\w+)`)
+var packageClause = regexp.MustCompile(`^(?://.*\n|\n)*package (\w+)`)
 
 // OwnHeaderLength returns the length of a file's start that could not be written in another project: up to the
 // end of the name of a library's package. The name of a program's package is the same everywhere.
