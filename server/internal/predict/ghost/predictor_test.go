@@ -171,7 +171,6 @@ func TestDeletedText(t *testing.T) {
 	e.Cursor = 0
 	e.press("\n")
 	e.Cursor = 0
-	const moved = "moved_elsewhere(argument)"
 	if e.press("mov"); !strings.HasPrefix(e.ghost(), "ed_elsewhere") {
 		t.Errorf("got %q for text that was moved", e.ghost())
 	}
