@@ -97,8 +97,7 @@ func (h hunk) isDeclared(name string, s symbol) bool {
 
 func (r rename) needles(active *activeRule, file text.File) []string {
 	origin := active.stats.first.(rename)
-	own := slices.ContainsFunc(active.examples, func(e locatedExample) bool { return e.uri == file.URI })
-	if active.stats.breaking && !active.stats.generalized && !own && (origin.private || origin.role == syntax.Local && origin.owner == "") {
+	if active.stats.breaking && !active.stats.generalized && !active.hasExampleIn(file) && (origin.private || origin.role == syntax.Local && origin.owner == "") {
 		return nil
 	}
 	return []string{r.old}
@@ -154,7 +153,7 @@ func (r rename) mayReplace(active *activeRule, origin rename, w *window, at int)
 }
 
 // isMentioned reports whether a word in a comment or a string can mean nothing but the renamed symbol. Other
-// files may speak of it under its old name on purpose.
+// files may speak of it under its old name on purpose, so there it takes a call, as in a test's message, and a renamed use.
 func (r rename) isMentioned(active *activeRule, origin rename, w *window, at int) bool {
 	below, inComment := w.NextLine(at), w.KindAt(at) == syntax.Comment
 	for inComment && below < len(w.Text) && w.KindAt(syntax.SkipSpace(w.Text, below)) == syntax.Comment {
@@ -164,9 +163,14 @@ func (r rename) isMentioned(active *activeRule, origin rename, w *window, at int
 	if before := w.Text[w.LineStart(at):at]; inComment && defined == r.name && !strings.ContainsFunc(before, text.IsWordRune) {
 		return true
 	}
-	return (inComment || strings.HasPrefix(w.Text[at+len(r.old):], "(")) && len(subwords(r.old)) > 1 && defined != r.old && w.file.Path == origin.path &&
+	isCall, isHome := strings.HasPrefix(w.Text[at+len(r.old):], "("), w.file.Path == origin.path
+	return (inComment && isHome || isCall && (isHome || active.hasExampleIn(w.file))) && len(subwords(r.old)) > 1 && defined != r.old &&
 		(origin.role != syntax.Local || active.covering(w, at) != nil) &&
 		(origin.role != syntax.Member || !active.workspace.isCommon(origin.symbol, w, []string{r.old, r.name}))
+}
+
+func (active *activeRule) hasExampleIn(file text.File) bool {
+	return slices.ContainsFunc(active.examples, func(e locatedExample) bool { return e.uri == file.URI })
 }
 
 // covering returns the example that renamed a local whose scope holds an offset, or nil.
