@@ -65,7 +65,8 @@ func (m affixEdit) match(active *activeRule, w *window, at int) (match, bool) {
 	if m.atEnd {
 		start, fits = len(line)-len(m.old), strings.HasSuffix(line, m.old) && (m.old != "" || !strings.HasSuffix(line, m.updated))
 	} else if m.isIndentation() {
-		start, fits = len(indent)-len(m.old), strings.HasSuffix(indent, m.old)
+		// A line further left than any that was moved lies outside their block.
+		start, fits = len(indent)-len(m.old), strings.HasSuffix(indent, m.old) && len(indent) >= active.stats.leastIndent
 	}
 	seen := span{at + 1 + start, at + 1 + start + len(m.old)}
 	return match{edit: seen.replacedBy(m.updated), seen: seen}, fits && rest != "" && syntax.IsWholeToken(line, start, m.old)

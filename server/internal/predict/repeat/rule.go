@@ -59,6 +59,8 @@ type ruleStats struct {
 	firstURI, family string
 	// results holds the fingerprints of the lines that the examples left, which need no further edit.
 	results []uint64
+	// leastIndent is the shortest indentation that an example's line had before its edit.
+	leastIndent int
 }
 
 // An activeRule is a rule that has a recent example, with the evidence for it.
@@ -198,10 +200,10 @@ func accumulateStats(analyses []*editAnalysis, changes []text.Change) {
 		for i := last - 1; i >= 0 && !found; i-- {
 			earlier, found = newest(e.key, analyses[i].examples, changes[i+1:last+1])
 		}
-		t := ruleStats{first: e.rule, firstURI: e.uri, family: syntax.Of(changes[last].After).Family}
+		t := ruleStats{first: e.rule, firstURI: e.uri, family: syntax.Of(changes[last].After).Family, leastIndent: e.change.indent}
 		if found {
 			t = earlier.stats
-			t.generalized = t.generalized || generalizes(earlier, e)
+			t.generalized, t.leastIndent = t.generalized || generalizes(earlier, e), min(t.leastIndent, e.change.indent)
 			if earlier.covers(e.uri, e.at) {
 				e.scope = earlier.scope
 			}

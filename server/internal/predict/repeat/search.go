@@ -132,7 +132,7 @@ func (s *search) evaluate(active *activeRule, w *window, at int) *candidate {
 	if !ok || w.Text[m.edit.Start:m.edit.End] == m.edit.Text || strings.Contains(w.slice(m.seen)+m.edit.Text, text.Opaque) {
 		return nil
 	}
-	if c := (&candidate{match: m, active: active, window: w}); !s.isDone(c) && !s.undoes(c) {
+	if c := (&candidate{match: m, active: active, window: w}); !s.isDone(c) && !s.undoes(c) && !w.unpairsBracket(m.edit) {
 		return c
 	}
 	return nil

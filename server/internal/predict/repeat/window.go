@@ -88,6 +88,17 @@ func (w *window) minimalChange(edit text.Edit) (removed, added string) {
 	return old[head : len(old)-tail], edit.Text[head : len(edit.Text)-tail]
 }
 
+// unpairsBracket reports whether an edit only swaps a closing bracket that fits its opener for another kind.
+func (w *window) unpairsBracket(edit text.Edit) bool {
+	removed, added := w.minimalChange(edit)
+	if len(removed) != 1 || len(added) != 1 || !syntax.IsCloser(added[0]) {
+		return false
+	}
+	at := edit.Start + text.CommonPrefix(w.Text[edit.Start:edit.End], edit.Text)
+	opener := w.Opening(at)
+	return opener >= 0 && syntax.Partner(w.Code[opener]) == w.Code[at]
+}
+
 // A span is a range of bytes.
 type span syntax.Span
 
