@@ -101,10 +101,13 @@ describe("ghost text", () => {
   test("a killed daemon is replaced, with the unsaved text", async () => {
     await editor.open("work/orders.py");
     await editor.page.keyboard.insertText("\n" + "unsaved = only_in_this_buffer(order)\n".repeat(3));
+    // A request that is still to be sent would start the next daemon at once. The answer to the last key shows that none is.
+    await editor.type("unsaved = only_in_this_buffer(or");
+    await editor.shows({ ghost: /^der/ });
     const { pid } = await server.snek("work", "status");
     process.kill(pid, "SIGKILL");
     await editor.shows({ status: "snek …" });
-    await editor.type("unsaved");
+    await editor.type("der)\nunsaved");
     await editor.shows({ status: "snek builtin" });
     await editor.type(" = ");
     await editor.shows({ ghost: /^only_in_this_buffer\(order\)/, notices: "" });

@@ -10,6 +10,9 @@ const PATIENCE_MS = Number(process.env.SNEK_PATIENCE_MS ?? 90_000);
 /** The same for the start of the editor or of a language server. */
 export const START_MS = 300_000;
 
+/** How long the palette may stay closed before it is opened again. */
+const REOPEN_MS = 2000;
+
 /** Repeats `read` until its result equals `want`, or matches it if that is a pattern. */
 export async function eventually(read, want) {
   for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(100)) {
@@ -127,28 +130,30 @@ export class Editor {
     await this.press("Enter");
   }
 
-  /** The palette closes when anything takes the focus, and is then opened again. */
-  async command(title) {
+  /** Types into the palette and waits for `isListed`. It closes when anything takes the focus, and is then opened again. */
+  async search(text, isListed) {
     const input = this.page.locator(".quick-input-box input");
-    const entry = this.page.locator(".quick-input-list").getByText(title, { exact: true }).first();
     await eventually(async () => {
-      if (!(await input.isVisible()) || (await input.inputValue()) !== `>${title}`) {
+      if (!(await input.isVisible()) || (await input.inputValue()) !== text) {
         await this.press("F1");
-        await input.fill(`>${title}`);
+        await input.fill(text, { timeout: REOPEN_MS }).catch(() => {});
       }
-      return entry.isVisible();
+      return isListed();
     }, true);
+  }
+
+  async command(title) {
+    const entry = this.page.locator(".quick-input-list").getByText(title, { exact: true }).first();
+    await this.search(`>${title}`, () => entry.isVisible());
     await entry.click();
   }
 
   /** Opens a file, with the cursor at `place` (LINE:COLUMN) or else at its end. */
   async open(name, place) {
     const file = name.split("/").at(-1);
-    await this.press("F1");
-    await this.choose(
-      this.server.path(name) + (place ? `:${place}` : ""),
-      new RegExp(`^${file.replace(/\W/g, "\\$&")}`),
-    );
+    const target = this.server.path(name) + (place ? `:${place}` : "");
+    await this.search(target, async () => (await this.screen()).choice.startsWith(file));
+    await this.press("Enter");
     await this.shows({ file, status: /^snek (?!…)/ });
     await this.page.locator(".editor-group-container.active .monaco-editor.focused").waitFor();
     if (!place) {
