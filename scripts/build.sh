@@ -6,7 +6,7 @@ source scripts/programs.sh
 # An editor that git started passes on variables that name another repository.
 unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
 
-# Editors that start together all ask for a build, and a first build takes gigabytes of memory.
+# Editors that start together all ask for a build, and a first build keeps every core busy.
 # The lock is a link to its holder's process id. The wait is bounded, as ids are reused.
 take_turn() {
   local holder waited=0
