@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"snek/server/e2e/sandbox"
+	"snek/server/internal/model/llamaserver"
 )
 
 var (
@@ -34,7 +35,7 @@ type llamaServer struct {
 	pid int
 }
 
-// startLlama runs a server with the flags that snek gives its own, and waits until it has loaded the model.
+// startLlama runs a server with the flags and the priority that snek gives its own, and waits until it has loaded the model.
 func (l *lab) startLlama(box *sandbox.Sandbox) (llamaServer, error) {
 	gguf, pathErr := filepath.Abs(*ggufPath)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -45,7 +46,7 @@ func (l *lab) startLlama(box *sandbox.Sandbox) (llamaServer, error) {
 	_, port, _ := net.SplitHostPort(address)
 	cmd := box.Command(*llamaProgram, "--model", gguf, "--host", "127.0.0.1", "--port", port, "--threads", strconv.Itoa(*llamaThreads),
 		"--ctx-size", "8192", "--parallel", "2", "--poll", "0", "--cache-ram", "0")
-	if err := errors.Join(listener.Close(), cmd.Start()); err != nil {
+	if err := errors.Join(listener.Close(), llamaserver.StartAtLowPriority(cmd)); err != nil {
 		return llamaServer{}, err
 	}
 	l.later(func() error {

@@ -112,7 +112,10 @@ func (s Server) run(ctx context.Context, program string) string {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	defer time.AfterFunc(steadyTime, func() { _ = os.Remove(s.fault()) }).Stop()
-	if err := cmd.Run(); err != nil {
+	if err = StartAtLowPriority(cmd); err == nil {
+		err = cmd.Wait()
+	}
+	if err != nil {
 		return err.Error()
 	}
 	return cmd.ProcessState.String()

@@ -71,6 +71,16 @@ func TestOneServerRestartsAndStops(t *testing.T) {
 	}
 }
 
+func TestServerRunsAtLowPriority(t *testing.T) {
+	_, pids := supervise(t, "exec sleep 600", time.Hour)
+	server, _ := strconv.Atoi(pids()[0])
+	// Linux reports 20 less the niceness, and macOS the niceness, which is the same for 10.
+	eventually(t, "the server has a niceness of 10", func() bool {
+		priority, _ := syscall.Getpriority(syscall.PRIO_PROCESS, server)
+		return priority == 10
+	})
+}
+
 func TestIdleServerStops(t *testing.T) {
 	s, pids := supervise(t, "exec sleep 600", time.Hour)
 	if err := os.Chtimes(s.lease(), time.Time{}, time.Now().Add(-2*time.Hour)); err != nil {
