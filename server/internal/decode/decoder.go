@@ -56,13 +56,9 @@ type Decoder struct {
 	budget int
 	// last is the latest path. What is typed along it teaches the mixer.
 	last decoded
-}
-
-// A decoded is a path with the place that it starts at.
-type decoded struct {
-	Path
-	file   text.File
-	cursor int
+	// shown is the last suggestion that the editor drew, until its outcome has moved shift.
+	shown *offer
+	shift predict.ThresholdShift
 }
 
 // New returns a decoder. It does no I/O.
@@ -83,7 +79,7 @@ func (d *Decoder) Predict(ctx context.Context, req predict.Request, early func(p
 		return predict.Prediction{Mixed: true}, nil
 	}
 	d.learn(req)
-	at, rule := d.siteOf(req), fittedRule(req.Eagerness)
+	at, rule := d.siteOf(req), d.rule(req.Eagerness)
 	limits := rule.Limits()
 	limits.Requests = min(cmp.Or(d.options.MaxTokens, maxRequests), maxRequests)
 	s, slow := d.newSearch(at, limits)
@@ -164,27 +160,6 @@ func (d *Decoder) prediction(at *site, path Path, cut Cut) predict.Prediction {
 	}
 	prediction := predict.Ghost(at.Request, suggestion)
 	prediction.Confidence, prediction.Mixed = float64(cut.First), true
+	prediction.Token = &offer{origin{at.File, at.Cursor}, d, suggestion, at.Eagerness}
 	return prediction
-}
-
-func (d *Decoder) remember(req predict.Request, path Path) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.last = decoded{path, req.File, req.Cursor}
-}
-
-// learn tells the mixer what was typed along the last path, up to the first byte that left it.
-func (d *Decoder) learn(req predict.Request) {
-	d.mu.Lock()
-	last := d.last
-	d.last = decoded{}
-	d.mu.Unlock()
-	count := req.Cursor - last.cursor
-	if req.File.URI != last.file.URI || count <= 0 || req.File.Doc.Len()-last.file.Doc.Len() != count {
-		return
-	}
-	typed := req.File.Doc.Slice(last.cursor, last.cursor+min(count, len(last.Text)))
-	for i := range min(text.CommonPrefix(typed, last.Text)+1, len(typed)) {
-		d.mixer.Learn(last.Steps[i], typed[i])
-	}
 }

@@ -113,7 +113,7 @@ type Prediction struct {
 	Mixed bool
 	// Final marks an early prediction that is the whole answer. Predict then only prepares for the next keys, until its context ends.
 	Final bool
-	// Token is the provider's own note, which comes back with Feedback.
+	// Token is the provider's own note, which comes back with Feedback. A model's Token that is a Listener gets the Feedback too.
 	Token any
 }
 
@@ -162,7 +162,7 @@ const (
 	Ignored
 )
 
-// A Listener is a Predictor that wants to know what became of its predictions.
+// A Listener wants to know what became of its predictions.
 type Listener interface {
 	// Feedback is called on the typing path and must not block.
 	Feedback(Prediction, Outcome)

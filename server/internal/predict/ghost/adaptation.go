@@ -15,22 +15,14 @@ const (
 	// maxOutput bounds what is learnt of one weight.
 	maxOutput = 2
 
-	// The threshold moves by thresholdRate, within its limits, until the target share of the shown suggestions are useful.
-	thresholdRate     = 0.005
-	minThresholdShift = -0.15
-	maxThresholdShift = 0.25
-
 	// storeName is the predictor's name in the store of what is learnt.
 	storeName = "ghost"
 )
 
-// targetUsefulShare is the share of the shown suggestions that should be of use, at each level.
-var targetUsefulShare = map[predict.Eagerness]float32{predict.Quiet: 0.85, predict.Balanced: 0.715, predict.Eager: 0.6}
-
 // An adaptation is all that is learnt of a user, as additions to the fitted weights.
 type adaptation struct {
 	output         [numNetworks]units
-	thresholdShift float32
+	thresholdShift predict.ThresholdShift
 	// unsaved is set when the store has older numbers.
 	unsaved bool
 }
@@ -56,7 +48,7 @@ func (a *adaptation) learnToken(dist *distribution, right *choice) {
 
 // learnOutcome moves the threshold after a suggestion that was shown.
 func (a *adaptation) learnOutcome(level predict.Eagerness, useful bool) {
-	a.thresholdShift = clamp(a.thresholdShift+thresholdRate*(targetUsefulShare[level]-indicator(useful)), minThresholdShift, maxThresholdShift)
+	a.thresholdShift = a.thresholdShift.After(level, useful)
 	a.unsaved = true
 }
 
@@ -64,7 +56,7 @@ func clamp(x, low, high float32) float32 { return min(max(x, low), high) }
 
 func (a *adaptation) save(store *learnt.Store, version string) {
 	if a.unsaved {
-		store.Put(storeName, version, slices.Concat(a.output[betweenTokens][:], a.output[insideWord][:], []float32{a.thresholdShift}))
+		store.Put(storeName, version, slices.Concat(a.output[betweenTokens][:], a.output[insideWord][:], []float32{float32(a.thresholdShift)}))
 		a.unsaved = false
 	}
 }
@@ -75,5 +67,5 @@ func (a *adaptation) load(store *learnt.Store, version string) {
 	for i, n := range numbers[:numNetworks*hiddenUnits] {
 		a.output[i/hiddenUnits][i%hiddenUnits] = clamp(n, -maxOutput, maxOutput)
 	}
-	a.thresholdShift = clamp(numbers[len(numbers)-1], minThresholdShift, maxThresholdShift)
+	a.thresholdShift = predict.ThresholdShift(numbers[len(numbers)-1]).Clamped()
 }

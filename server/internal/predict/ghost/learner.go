@@ -121,21 +121,9 @@ func (l *learner) changed(change text.Change) {
 
 // judge records a suggestion's outcome once the typing tells it.
 func (l *learner) judge(p *pendingPrediction) {
-	useful := usefulPart(p.suggested)
-	if right := strings.HasPrefix(p.typed, useful); right || !strings.HasPrefix(useful, p.typed) {
-		l.recordOutcome(p, right)
+	if useful, known := predict.IsUseful(p.suggested, p.typed); known {
+		l.recordOutcome(p, useful)
 	}
-}
-
-// usefulPart returns the start of a suggestion that must be right for it to save a key: up to the end of its first word of several characters.
-func usefulPart(s string) string {
-	for at := 0; at < len(s); {
-		word := firstWord(s[at:])
-		if at += len(word); text.NonBlankCount(word) >= fewestKeys {
-			return s[:at]
-		}
-	}
-	return s
 }
 
 func (l *learner) recordOutcome(p *pendingPrediction, useful bool) {

@@ -72,9 +72,9 @@ func (p *policy) bestCut(cuts []cut, leastKeys int) (best suggestion) {
 }
 
 // passes reports whether a suggestion is likely enough to be shown unasked. shift is added to the threshold.
-func (p *policy) passes(sug suggestion, level predict.Eagerness, shift float32) bool {
-	shift += p.quietShift*indicator(level == predict.Quiet) + p.eagerShift*indicator(level == predict.Eager)
-	return sug.text != "" && sug.probability >= p.threshold+shift-p.lengthDiscount*log(min(sug.keys/usualKeys, 3))
+func (p *policy) passes(sug suggestion, level predict.Eagerness, shift predict.ThresholdShift) bool {
+	offset := float32(shift) + p.quietShift*indicator(level == predict.Quiet) + p.eagerShift*indicator(level == predict.Eager)
+	return sug.text != "" && sug.probability >= p.threshold+offset-p.lengthDiscount*log(min(sug.keys/usualKeys, 3))
 }
 
 // A first token below minFirstProbability is extended only when the user asks for a suggestion.

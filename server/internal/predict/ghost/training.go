@@ -169,7 +169,7 @@ func (t *Trainer) FitPolicy(replays []Replay) {
 	for level, shift := range map[predict.Eagerness]*float32{predict.Quiet: &p.quietShift, predict.Eager: &p.eagerShift} {
 		fit.Search([]fit.Parameter{{Value: shift, Step: 0.08}}, func() (total float64) {
 			for _, r := range replays {
-				total -= math.Pow(r.play(p, level).Useful-float64(targetUsefulShare[level]), 2)
+				total -= math.Pow(r.play(p, level).Useful-float64(level.UsefulShare()), 2)
 			}
 			return total
 		})

@@ -68,7 +68,8 @@ func (t *typist) enter(block *Block) {
 			if strings.HasPrefix(wanted, onScreen) {
 				t.whole++
 			}
-			t.learnOutcome(t.level, strings.HasPrefix(wanted, usefulPart(onScreen)))
+			useful, _ := predict.IsUseful(onScreen, wanted)
+			t.learnOutcome(t.level, useful)
 		}
 		key := NextKey(wanted)
 		for _, part := range []string{onScreen, firstWord(onScreen)} {

@@ -39,8 +39,10 @@ func (e Entry) Predict(ctx context.Context, request outgoing.Request, early func
 
 // Feedback implements predict.Listener.
 func (e Entry) Feedback(prediction predict.Prediction, outcome predict.Outcome) {
-	if listener, ok := e.provider.(predict.Listener); ok {
-		listener.Feedback(prediction, outcome)
+	for _, party := range []any{e.provider, prediction.Token} {
+		if listener, ok := party.(predict.Listener); ok {
+			listener.Feedback(prediction, outcome)
+		}
 	}
 }
 

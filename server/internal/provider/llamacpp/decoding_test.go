@@ -93,6 +93,27 @@ func TestEagernessShowsLessSureText(t *testing.T) {
 	}
 }
 
+func TestSuggestionsThatWereShownInVainRaiseTheThreshold(t *testing.T) {
+	// The least sure model that still gets a suggestion, which is then dismissed again and again.
+	sure := 0.05
+	for sure < 1 && (&mockServer{text: statement, sure: sure}).connect(t).key(at("var‸")) == "" {
+		sure += 0.05
+	}
+	for _, outcomes := range [][]predict.Outcome{{predict.Shown, predict.Rejected}, {predict.Rejected}} {
+		r, got := (&mockServer{text: statement, sure: sure}).connect(t), ""
+		for range 60 {
+			var last predict.Prediction
+			if got = r.ask(at("var‸"), func(part predict.Prediction) { last = part }); got == "" {
+				break
+			}
+			for _, outcome := range outcomes {
+				last.Token.(predict.Listener).Feedback(last, outcome)
+			}
+		}
+		want(t, fmt.Sprint("quiet after ", outcomes), got == "", outcomes[0] == predict.Shown)
+	}
+}
+
 func TestAPromptStartsShortAndGrowsInPiecesOnTheOtherSlot(t *testing.T) {
 	server, req := &mockServer{text: statement, sure: 0.99}, at(longFile()+"var‸")
 	r := server.connect(t)
