@@ -22,7 +22,7 @@ func eventually(t *testing.T, what string, holds func() bool) {
 }
 
 // supervise runs a script as the server. Each run adds its process id to what pids returns.
-func supervise(t *testing.T, script string, idle time.Duration) (s Server, pids func() []string) {
+func supervise(t *testing.T, script string) (s Server, pids func() []string) {
 	dir := t.TempDir()
 	s = Server{Model: modelstore.Model{Name: "coder"}, Socket: filepath.Join(dir, "model.sock"), Log: filepath.Join(dir, "log")}
 	program, done := filepath.Join(dir, "server"), make(chan error)
@@ -32,7 +32,7 @@ func supervise(t *testing.T, script string, idle time.Duration) (s Server, pids 
 	if err := s.Renew(); err != nil {
 		t.Fatal(err)
 	}
-	go func() { done <- s.Supervise(t.Context(), program, idle) }()
+	go func() { done <- s.Supervise(t.Context(), program, time.Hour) }()
 	t.Cleanup(func() {
 		if err := <-done; err != nil {
 			t.Error(err)
@@ -55,7 +55,7 @@ func signal(pid string, signal syscall.Signal) error {
 }
 
 func TestOneServerRestartsAndStops(t *testing.T) {
-	s, pids := supervise(t, "exec sleep 600", time.Hour)
+	s, pids := supervise(t, "exec sleep 600")
 	if err := s.Supervise(t.Context(), "second", time.Hour); err != nil || !s.Running() || len(pids()) != 1 {
 		t.Fatalf("a second supervisor: %v, with servers %v", err, pids())
 	}
@@ -72,7 +72,7 @@ func TestOneServerRestartsAndStops(t *testing.T) {
 }
 
 func TestServerRunsAtLowPriority(t *testing.T) {
-	_, pids := supervise(t, "exec sleep 600", time.Hour)
+	_, pids := supervise(t, "exec sleep 600")
 	server, _ := strconv.Atoi(pids()[0])
 	// Linux reports 20 less the niceness, and macOS the niceness, which is the same for 10.
 	eventually(t, "the server has a niceness of 10", func() bool {
@@ -82,7 +82,7 @@ func TestServerRunsAtLowPriority(t *testing.T) {
 }
 
 func TestIdleServerStops(t *testing.T) {
-	s, pids := supervise(t, "exec sleep 600", time.Hour)
+	s, pids := supervise(t, "exec sleep 600")
 	if err := os.Chtimes(s.lease(), time.Time{}, time.Now().Add(-2*time.Hour)); err != nil {
 		t.Fatal(err)
 	}
@@ -90,7 +90,7 @@ func TestIdleServerStops(t *testing.T) {
 }
 
 func TestServerThatKeepsStoppingIsReported(t *testing.T) {
-	s, _ := supervise(t, "exit 3", time.Hour)
+	s, _ := supervise(t, "exit 3")
 	eventually(t, "a fault that names the log", func() bool {
 		err := s.Start("")
 		return err != nil && strings.Contains(err.Error(), "exit status 3): see "+s.Log)

@@ -110,7 +110,7 @@ func TestSuggestionsThatWereShownInVainRaiseTheThreshold(t *testing.T) {
 				last.Token.(predict.Listener).Feedback(last, outcome)
 			}
 		}
-		want(t, fmt.Sprint("quiet after ", outcomes), got == "", outcomes[0] == predict.Shown)
+		want(t, fmt.Sprintf("quiet after %d", outcomes), got == "", outcomes[0] == predict.Shown)
 	}
 }
 
