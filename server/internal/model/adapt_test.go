@@ -40,7 +40,7 @@ func (r *rig) post(m config.Model, path string) (last gjson.Result, err error) {
 func effort(level string) string { return `[reasoning_effort].#(=="` + level + `")` }
 
 func TestARefusedParameterIsChangedOnceForAllEditors(t *testing.T) {
-	const fields = `[max_tokens,max_completion_tokens,temperature,reasoning_effort,tool_choice,thinking.type,skip_special_tokens]`
+	const fields = `[max_tokens,max_completion_tokens,temperature,reasoning_effort,tool_choice,thinking.type,skip_special_tokens,chat_template_kwargs.enable_thinking]`
 	for name, c := range map[string]struct {
 		path     string
 		refusals []refusal
@@ -66,6 +66,10 @@ func TestARefusedParameterIsChangedOnceForAllEditors(t *testing.T) {
 		"deepseek-v4-flash": {want: `[10,0,"required","disabled"]`},
 		"deepseek-reasoner": {want: `[10,0,"disabled"]`, refusals: []refusal{
 			{"tool_choice", `{"error":{"message":"Thinking mode does not support this tool_choice"}}`},
+		}},
+		"qwen3-8b": {want: `[10,0,"required",false]`},
+		"qwen3-on-a-strict-server": {want: `[10,0,"required"]`, refusals: []refusal{
+			{"chat_template_kwargs", `{"error":{"message":"property 'chat_template_kwargs' is unsupported"}}`},
 		}},
 		"on-vllm": {path: "completions", want: `[10,0,"required",false]`},
 		"on-a-strict-server": {path: "completions", want: `[10,0,"required"]`, refusals: []refusal{

@@ -212,10 +212,10 @@ func TestServerThatHidesItsPropsStillServes(t *testing.T) {
 }
 
 func TestOllamaNeverGetsAChat(t *testing.T) {
-	for infills, want := range map[bool]string{true: `["coder:1b","\n","30m",4096,false]`, false: `["coder:1b",true,"30m",4096,false]`} {
+	for infills, want := range map[bool]string{true: `["coder:1b","\n","30m",4096,false,false]`, false: `["coder:1b",true,"30m",4096,false,false]`} {
 		server := &nativeServer{context: 32768, infills: infills}
 		server.connect(t, "ollama", "auto").complete(at("x = ‸"))
-		if got := server.last().Get("[model,suffix,raw,keep_alive,options.num_ctx,truncate]").Raw; got != want {
+		if got := server.last().Get("[model,suffix,raw,keep_alive,options.num_ctx,truncate,think]").Raw; got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
