@@ -10,7 +10,7 @@ import (
 	"snek/server/internal/text"
 )
 
-// usefulTargets defines the levels of eagerness, by the share of suggestions from which something should be taken.
+// usefulTargets is the share of useful suggestions that each level's first threshold is fitted to. In use, it then moves toward the level's UsefulShare.
 var usefulTargets = map[predict.Eagerness]float64{predict.Quiet: 0.85, predict.Balanced: 0.74, predict.Eager: 0.6}
 
 // A cutBlock has the cuts of each of its paths.

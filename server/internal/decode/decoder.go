@@ -155,7 +155,7 @@ func (d *Decoder) prediction(at *site, path Path, cut Cut) predict.Prediction {
 		// The probabilities say nothing of text that was altered, and not merely shortened.
 		suggestion = strings.TrimRight(suggestion[:text.CommonPrefix(suggestion, fitted)], " \t\n")
 	}
-	if text.NonBlankCount(suggestion) < fewestKeys || !utf8.ValidString(suggestion) {
+	if text.NonBlankCount(suggestion) < predict.FewestKeys || !utf8.ValidString(suggestion) {
 		return predict.Prediction{Mixed: true}
 	}
 	prediction := predict.Ghost(at.Request, suggestion)

@@ -126,7 +126,7 @@ func probabilityOf(next *predict.ByteProbabilities, inWord bool) (sum float32) {
 // floor returns the limit that holds at the path's end.
 func (s *search) floor() float32 {
 	for end, mayEnd := range s.path.MayEnd[:max(len(s.path.Text)-1, 0)] {
-		if mayEnd && text.NonBlankCount(s.path.Text[:end+1]) >= fewestKeys {
+		if mayEnd && text.NonBlankCount(s.path.Text[:end+1]) >= predict.FewestKeys {
 			return s.limits.Whole
 		}
 	}

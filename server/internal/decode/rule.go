@@ -10,12 +10,8 @@ import (
 	"snek/server/internal/text"
 )
 
-const (
-	// fewestKeys is the shortest suggestion that saves anything, since accepting takes a key too.
-	fewestKeys = 2
-	// longGain is about the most keys that a suggestion is ever expected to save.
-	longGain = 20
-)
+// longGain is about the most keys that a suggestion is ever expected to save.
+const longGain = 20
 
 // A Path is the likeliest text after a cursor, as far as it was decoded. Its slices have one element for each byte.
 type Path struct {

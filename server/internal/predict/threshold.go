@@ -6,6 +6,9 @@ import (
 	"snek/server/internal/text"
 )
 
+// FewestKeys is the shortest suggestion that saves anything, since accepting takes a key too.
+const FewestKeys = 2
+
 const (
 	thresholdRate     = 0.005
 	minThresholdShift = -0.15
@@ -33,12 +36,12 @@ func (s ThresholdShift) Clamped() ThresholdShift {
 }
 
 // IsUseful reports whether a suggestion could have saved a key of what was typed in its place, and whether enough was typed to tell.
-// That takes its text up to the end of the first word of several characters, since accepting is a key too.
+// That takes its text up to the end of the first word of at least FewestKeys characters.
 func IsUseful(suggestion, typed string) (useful, known bool) {
 	end := 0
 	for end < len(suggestion) {
 		word := text.FirstWord(suggestion[end:])
-		if end += len(word); word == "" || text.NonBlankCount(word) > 1 {
+		if end += len(word); word == "" || text.NonBlankCount(word) >= FewestKeys {
 			break
 		}
 	}

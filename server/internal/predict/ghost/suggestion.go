@@ -39,9 +39,7 @@ func (p *policy) numbers() map[string]*float32 {
 }
 
 const (
-	// fewestKeys is the least that saves anything, since accepting costs one key.
-	fewestKeys = 2
-	usualKeys  = 6
+	usualKeys = 6
 	// unclosedCost is for leaving a block for the user to close, which a replay does not feel.
 	unclosedCost = 2
 	// wholeLineValue is for finishing a line. Its last mark, such as a semicolon, is too short to be suggested afterwards.
@@ -58,7 +56,7 @@ func (p *policy) bestCut(cuts []cut, leastKeys int) (best suggestion) {
 		}
 		firstKeys := first.keys
 		if first == whole && first.tokens > 1 {
-			firstKeys = min(firstKeys, fewestKeys)
+			firstKeys = min(firstKeys, predict.FewestKeys)
 		}
 		later := p.laterValue*float32(whole.keys-firstKeys+whole.lines) + wholeLineValue*indicator(whole.endsLine)
 		saving := first.probability*float32(firstKeys-1) + whole.probability*later -
@@ -83,7 +81,7 @@ const minFirstProbability = 0.25
 // suggest returns the nth best suggestion, leaving out any that would restore refused,
 // the text that the user has just deleted here.
 func (d *decoder) suggest(nth int, asked bool, refused string) suggestion {
-	leastKeys := fewestKeys
+	leastKeys := predict.FewestKeys
 	if asked {
 		leastKeys = 1
 	}

@@ -57,7 +57,7 @@ func (t *typist) enter(block *Block) {
 		wanted := block.text[at:]
 		var best suggestion
 		for _, cuts := range block.cuts[at] {
-			if sug := t.policy.bestCut(cuts, fewestKeys); sug.text != "" && (best.text == "" || sug.saving > best.saving) {
+			if sug := t.policy.bestCut(cuts, predict.FewestKeys); sug.text != "" && (best.text == "" || sug.saving > best.saving) {
 				best = sug
 			}
 		}
@@ -73,7 +73,7 @@ func (t *typist) enter(block *Block) {
 		}
 		key := NextKey(wanted)
 		for _, part := range []string{onScreen, firstWord(onScreen)} {
-			if keys := text.NonBlankCount(part); keys >= fewestKeys && strings.HasPrefix(wanted, part) {
+			if keys := text.NonBlankCount(part); keys >= predict.FewestKeys && strings.HasPrefix(wanted, part) {
 				key, t.taken, t.accepts = part, t.taken+keys, t.accepts+1
 				if !used {
 					used, t.useful = true, t.useful+1
