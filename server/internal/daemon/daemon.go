@@ -59,12 +59,12 @@ func Run(ctx context.Context, at endpoint.Endpoint, version string) error {
 		connections: map[*lsp.Connection]visit{},
 	}
 	d.shared = newWorkspace(ctx, at, log, d.connected, d.restoreSocket)
-	defer d.shared.close()
 	d.idle = newIdleTimer(d.shared.idleTimeout(), func() { stop(errIdle) })
 	log.Info().Int("pid", os.Getpid()).Str("version", version).Str("workspace", at.Root).Msg("daemon started")
 
 	context.AfterFunc(ctx, func() { _ = listener.Close() })
 	d.accept(ctx)
+	d.shared.close() // Whoever reads the next line may take the daemon's files to be complete.
 	log.Info().Str("reason", context.Cause(ctx).Error()).Msg("daemon stopped")
 	return nil
 }
@@ -87,6 +87,7 @@ func (d *daemon) accept(ctx context.Context) {
 		for _, connection := range d.connected() {
 			connection.Notify("snek/stopping", struct{}{})
 		}
+		d.shared.save() // `snek stop` returns at the hang-up.
 		hangUp()
 		open.Wait()
 	}()

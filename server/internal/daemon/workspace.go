@@ -245,6 +245,10 @@ func (w *workspace) close() {
 	w.providing.Wait()
 	w.watcher.Close()
 	w.pool.Close()
+	w.save()
+}
+
+func (w *workspace) save() {
 	w.learnt.Save()
 	_ = w.stats.Save() // Save logs its error.
 }
