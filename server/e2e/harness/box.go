@@ -40,7 +40,7 @@ func New(t testing.TB) *Box {
 }
 
 func (b *Box) finish() {
-	if err := b.KillAll(); err != nil {
+	if err := errors.Join(b.KillAll(), b.KillStarted()); err != nil {
 		b.t.Error(err)
 	}
 	reports, _ := filepath.Glob(filepath.Join(b.Root, "race.*"))

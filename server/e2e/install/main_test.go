@@ -39,15 +39,8 @@ func newMachine(t *testing.T) *machine {
 	home := filepath.Join(m.Root, "Zoé à la maison")
 	harness.Check(t, os.Mkdir(home, 0o755))
 	m.Env["HOME"], m.Env["XDG_DATA_HOME"] = home, filepath.Join(home, ".local", "share")
-	// Installed daemons are not the sandbox's to kill, so they leave by themselves.
-	m.Env["SNEK_IDLE_TIMEOUT_MS"] = "1000"
+	m.Env["SNEK_IDLE_TIMEOUT_MS"] = "1000" // Tests of upgrades wait for the old daemon to leave.
 	m.Model(harness.Knows("total = ‸a + b"))
-	t.Cleanup(func() {
-		harness.Eventually(t, "every daemon stops", func() bool {
-			log := m.Log()
-			return strings.Count(log, harness.StartedMessage) == strings.Count(log, harness.StoppedMessage)
-		})
-	})
 	return m
 }
 

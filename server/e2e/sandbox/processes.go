@@ -16,13 +16,19 @@ func (s *Sandbox) Processes(name string) []int {
 
 // KillAll kills the sandbox's shims and daemons, and waits until they have gone.
 func (s *Sandbox) KillAll() error {
+	// Shims go first, since they start daemons.
+	return kill(func() []int { return append(s.Processes(Shim), s.Processes(Snek)...) })
+}
+
+// KillStarted kills whatever was started in the sandbox, since an installed daemon or a language server may still write to it.
+func (s *Sandbox) KillStarted() error {
+	return kill(func() []int { return inheriting(rootVariable + "=" + s.Root) })
+}
+
+// kill kills the listed processes until none is listed.
+func kill(list func() []int) error {
 	deadline := time.Now().Add(10 * time.Second)
-	for {
-		// Shims go first, since they start daemons.
-		pids := append(s.Processes(Shim), s.Processes(Snek)...)
-		if len(pids) == 0 {
-			return nil
-		}
+	for pids := list(); len(pids) > 0; pids = list() {
 		if time.Now().After(deadline) {
 			return fmt.Errorf("processes %v outlived SIGKILL", pids)
 		}
@@ -31,4 +37,5 @@ func (s *Sandbox) KillAll() error {
 		}
 		time.Sleep(5 * time.Millisecond)
 	}
+	return nil
 }

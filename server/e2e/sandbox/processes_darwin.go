@@ -9,11 +9,20 @@ import (
 )
 
 func running(program string) []int {
-	var pids []int
-	table, _ := exec.Command("ps", "-xww", "-o", "pid=,comm=").Output()
+	return matching("-xww", "comm", func(path string) bool { return path == program })
+}
+
+// inheriting returns the processes that were started with an entry in their environment.
+func inheriting(entry string) []int {
+	return matching("-xwwE", "command", func(command string) bool { return strings.Contains(command+" ", " "+entry+" ") })
+}
+
+// matching returns the processes for which a column of ps matches.
+func matching(flags, column string, matches func(string) bool) (pids []int) {
+	table, _ := exec.Command("ps", flags, "-o", "pid=,"+column+"=").Output()
 	for line := range strings.Lines(string(table)) {
-		id, path, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if pid, err := strconv.Atoi(id); err == nil && strings.TrimSpace(path) == program {
+		id, value, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if pid, err := strconv.Atoi(id); err == nil && matches(strings.TrimSpace(value)) {
 			pids = append(pids, pid)
 		}
 	}

@@ -4,21 +4,32 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 )
 
 func running(program string) []int {
-	var pids []int
+	return matching(func(folder string) bool {
+		path, _ := os.Readlink(folder + "/exe")
+		return strings.TrimSuffix(path, " (deleted)") == program
+	})
+}
+
+// inheriting returns the processes that were started with an entry in their environment.
+func inheriting(entry string) []int {
+	return matching(func(folder string) bool {
+		environment, _ := os.ReadFile(folder + "/environ")
+		return slices.Contains(strings.Split(string(environment), "\x00"), entry)
+	})
+}
+
+// matching returns the processes whose folders in /proc match. A folder may vanish at any time.
+func matching(matches func(folder string) bool) (pids []int) {
 	entries, _ := os.ReadDir("/proc")
 	for _, entry := range entries {
-		pid, err := strconv.Atoi(entry.Name())
-		if err != nil {
-			continue
-		}
-		path, _ := os.Readlink("/proc/" + entry.Name() + "/exe")
-		if strings.TrimSuffix(path, " (deleted)") == program {
+		if pid, err := strconv.Atoi(entry.Name()); err == nil && matches("/proc/"+entry.Name()) {
 			pids = append(pids, pid)
 		}
 	}

@@ -20,6 +20,9 @@ const (
 	Shim = "snek-shim"
 )
 
+// rootVariable marks the processes that were started in a sandbox.
+const rootVariable = "SANDBOX_ROOT"
+
 // Sandbox is one installation with its home and workspace.
 type Sandbox struct {
 	// Root holds everything, and Plugin is the folder for 'runtimepath'.
@@ -58,7 +61,7 @@ func New(binaries string) (*Sandbox, error) {
 	s := &Sandbox{
 		Root:   root,
 		Plugin: filepath.Join(root, "plugin"),
-		Env:    map[string]string{"PATH": os.Getenv("PATH"), "LANG": "C.UTF-8", "GIT_CONFIG_NOSYSTEM": "1"},
+		Env:    map[string]string{"PATH": os.Getenv("PATH"), "LANG": "C.UTF-8", "GIT_CONFIG_NOSYSTEM": "1", rootVariable: root},
 	}
 	if err := errors.Join(s.makeHome(), s.install(binaries)); err != nil {
 		return nil, errors.Join(err, s.Close())
