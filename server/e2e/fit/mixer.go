@@ -24,15 +24,18 @@ var serverURL = flag.String("server", "", "the `URL` of a llama-server with Smol
 
 const (
 	// The mixer is fitted to commits before a repository's last scoredCommits, which are left for the replays in the docs.
-	scoredCommits, mixerCommits = 80, 60
+	// It goes back from there by up to mixerRuns runs of mixerCommits.
+	scoredCommits, mixerRuns, mixerCommits = 80, 6, 60
 	// A model's time is dear, so it decodes about mixerBytes of each repository: the first longestBlock
 	// bytes of each block, and none of a block that is too short to be worth reading a prompt for.
-	mixerBytes, shortestBlock, longestBlock = 3000, 120, 330
+	mixerBytes, shortestBlock, longestBlock = 6500, 80, 330
 	// leastRight is how unlikely a path may get while it is recorded, and so the least that a rule may ask of a suggestion.
 	leastRight = 0.28
+	// usefulMargin makes a rule start out cautious, since text that neither predictor was fitted to is harder.
+	usefulMargin = 0.02
 )
 
-var mixerOptions = fit.Options{Units: 8, L2: 1e-4, Epochs: 8}
+var mixerOptions = fit.Options{Units: 16, L2: 1e-4, Epochs: 8}
 
 // A tracedBlock is typed text, with the path that was decoded before each of its keys.
 type tracedBlock struct {
@@ -91,7 +94,7 @@ func fitMixer(ctx context.Context, run fit.Run) (fit.Weights, error) {
 	}
 	all[tuned].Name += " (held out)"
 	for level := predict.Quiet; level <= predict.Eager; level++ {
-		rule := fitRule(slices.Concat(cuts[:tuned]...), usefulTargets[level])
+		rule := fitRule(slices.Concat(cuts[:tuned]...), float64(level.UsefulShare())+usefulMargin)
 		for name, value := range rule.Parameters(level) {
 			weights.Numbers[name] = *value
 		}
@@ -124,13 +127,16 @@ func (w writer) trace(r fit.Repository, server decode.Server, mixer *decode.Mixe
 		return func(p *ghost.Predictor, req predict.Request, offset int) {
 			if offset < len(block.paths) && err == nil {
 				var done func()
-				req.Builtin, done = p.NextBytes(req)
+				req.Builtin, done = p.Continuations(req)
 				defer done()
 				block.paths[offset], err = decoder.Trace(w.ctx, req, limits)
 			}
 		}
 	}
-	failure := w.writeCommits(r, scoredCommits, mixerCommits, math.MaxInt, func() *ghost.Background { return w.backgrounds[0] }, record)
+	var failure error
+	for skip := scoredCommits; skip < scoredCommits+mixerRuns*mixerCommits && failure == nil && w.ctx.Err() == nil; skip += mixerCommits {
+		failure = w.writeCommits(r, skip, mixerCommits, math.MaxInt, func() *ghost.Background { return w.backgrounds[0] }, record)
+	}
 	if w.ctx.Err() != nil {
 		failure = ctx.Err()
 	}

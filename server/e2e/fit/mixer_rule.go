@@ -4,14 +4,10 @@ import (
 	"strings"
 
 	"snek/server/internal/decode"
-	"snek/server/internal/predict"
 	"snek/server/internal/predict/fit"
 	"snek/server/internal/predict/ghost"
 	"snek/server/internal/text"
 )
-
-// usefulTargets is the share of useful suggestions that each level's first threshold is fitted to. In use, it then moves toward the level's UsefulShare.
-var usefulTargets = map[predict.Eagerness]float64{predict.Quiet: 0.85, predict.Balanced: 0.74, predict.Eager: 0.6}
 
 // A cutBlock has the cuts of each of its paths.
 type cutBlock struct {
@@ -21,7 +17,7 @@ type cutBlock struct {
 
 // fitRule returns the rule that saves most, with the lowest threshold at which enough suggestions are useful.
 func fitRule(blocks []cutBlock, useful float64) decode.Rule {
-	rule := decode.Rule{KeyWorth: 0.1, WordShare: 0.5, WrongCost: 1, Floor: leastRight}
+	rule := decode.Rule{KeyWorth: 0.1, WordShare: 0.2, WrongCost: 0.3, Floor: leastRight}
 	saved := func() float64 {
 		if rule.Floor < leastRight || rule.KeyWorth < 0 || rule.WordShare < 0 || rule.WrongCost < 0 {
 			return 0
@@ -38,7 +34,7 @@ func fitRule(blocks []cutBlock, useful float64) decode.Rule {
 		return play(blocks, rule).Saved
 	}
 	fit.Search([]fit.Parameter{
-		{Value: &rule.KeyWorth, Step: 0.1}, {Value: &rule.WordShare, Step: 0.4}, {Value: &rule.WrongCost, Step: 0.8}, {Value: &rule.Floor, Step: 0.08},
+		{Value: &rule.KeyWorth, Step: 0.1}, {Value: &rule.WordShare, Step: 0.2}, {Value: &rule.WrongCost, Step: 0.2}, {Value: &rule.Floor, Step: 0.08},
 	}, saved)
 	saved()
 	return rule

@@ -1,10 +1,14 @@
 package decode
 
-// generation is how many token lists are kept at least. At most twice as many are.
-const generation = 256
+// generation is how many tokens the kept lists hold at least, once there are that many. They hold at most about twice as many.
+const generation = 256 * listSize
 
 // A listCache keeps the token lists that were used last, by the text that they follow.
-type listCache struct{ newer, older map[string][]Token }
+type listCache struct {
+	newer, older map[string][]Token
+	// tokens counts those in newer. A list counts as no fewer than listSize, so that empty ones are bounded too.
+	tokens int
+}
 
 func (c *listCache) get(key string) ([]Token, bool) {
 	tokens, ok := c.newer[key]
@@ -17,8 +21,9 @@ func (c *listCache) get(key string) ([]Token, bool) {
 }
 
 func (c *listCache) put(key string, tokens []Token) {
-	if c.newer == nil || len(c.newer) >= generation {
-		c.newer, c.older = map[string][]Token{}, c.newer
+	if c.newer == nil || c.tokens >= generation {
+		*c = listCache{newer: map[string][]Token{}, older: c.newer}
 	}
 	c.newer[key] = tokens
+	c.tokens += max(len(tokens), listSize)
 }

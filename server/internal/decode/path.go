@@ -14,8 +14,6 @@ import (
 )
 
 const (
-	// listSize is how many tokens each request asks for. A long list costs the server almost nothing.
-	listSize = 256
 	// maxPath bounds a path's bytes.
 	maxPath = 640
 	// keyBytes is how much of the text before a list identifies it, along with its offset.
@@ -48,7 +46,7 @@ type search struct {
 	agreed int
 	path   Path
 	// builtin holds that predictor's probabilities after the path.
-	builtin predict.ByteProbabilities
+	builtin byteProbabilities
 	err     error
 
 	// below is the next line that has text, without its indentation.
@@ -72,11 +70,13 @@ func (d *Decoder) newSearch(s *site, limits Limits) (_ *search, slow bool) {
 func (s *search) run(ctx context.Context) error {
 	for len(s.path.Text) < maxPath && s.path.right() >= s.floor() && ctx.Err() == nil {
 		lead := s.path.Text
-		if s.builtin = (predict.ByteProbabilities{}); s.Builtin != nil {
-			s.builtin = s.Builtin(lead)
+		if s.builtin = (byteProbabilities{}); s.Builtin != nil {
+			s.builtin = firstBytesOf(s.Builtin(lead))
 		}
 		s.markEnd(&s.builtin)
-		model := forecastAfter(s.tail+lead, func(at boundary, wanted bool) ([]Token, bool) { return s.tokensAt(ctx, at, wanted) })
+		model := forecastAfter(s.tail+lead, func(at boundary, size int, wanted bool) ([]Token, bool) {
+			return s.tokensAt(ctx, at, size, wanted)
+		})
 		if s.err != nil {
 			return s.err
 		}
@@ -88,7 +88,7 @@ func (s *search) run(ctx context.Context) error {
 		probabilities := s.decoder.mixer.Probabilities(step)
 		best := slices.Index(probabilities, slices.Max(probabilities))
 		b := step.Candidates[best]
-		if s.agreed == len(lead) && model.known() && b == likeliest(&model.bytes) {
+		if s.agreed == len(lead) && model.known() && b == model.bytes.likeliest() {
 			s.agreed++
 		}
 		if last := len(lead) - 1; last >= 0 && isWordByte(lead[last]) && (!isWordByte(b) || startsSubword(lead[last], b)) {
@@ -107,20 +107,10 @@ func startsSubword(before, b byte) bool {
 }
 
 // markEnd lets a suggestion end in the path's last word if a predictor may well end the word there.
-func (s *search) markEnd(next *predict.ByteProbabilities) {
-	if last := len(s.path.Text) - 1; last >= 0 && isWordByte(s.path.Text[last]) && probabilityOf(next, false) >= wordEnds {
+func (s *search) markEnd(next *byteProbabilities) {
+	if last := len(s.path.Text) - 1; last >= 0 && isWordByte(s.path.Text[last]) && next.sum(false) >= wordEnds {
 		s.path.MayEnd[last] = true
 	}
-}
-
-// probabilityOf adds up the probabilities of the bytes that belong in words, or else of the others.
-func probabilityOf(next *predict.ByteProbabilities, inWord bool) (sum float32) {
-	for b, p := range next {
-		if p > 0 && isWordByte(byte(b)) == inWord {
-			sum += p
-		}
-	}
-	return sum
 }
 
 // floor returns the limit that holds at the path's end.
@@ -137,19 +127,19 @@ func (s *search) floor() float32 {
 // token ends there, and most likely a word too, unless the built-in predictor knows a longer one.
 func (s *search) pathBeforeRequest(at boundary) Path {
 	path, last := s.path, len(s.path.Text)-1
-	if last >= 0 && at.end == len(s.tail)+last+1 && isWordByte(path.Text[last]) && probabilityOf(&s.builtin, true) < wordEnds {
+	if last >= 0 && at.end == len(s.tail)+last+1 && isWordByte(path.Text[last]) && s.builtin.sum(true) < wordEnds {
 		path.MayEnd = append(slices.Clone(path.MayEnd[:last]), true)
 	}
 	return path
 }
 
 // tokensAt is the search's tokenSource.
-func (s *search) tokensAt(ctx context.Context, at boundary, wanted bool) ([]Token, bool) {
+func (s *search) tokensAt(ctx context.Context, at boundary, size int, wanted bool) ([]Token, bool) {
 	if s.err != nil || at.end > len(s.tail)+s.agreed {
 		return nil, false
 	}
 	before := (s.tail + s.path.Text)[:at.sent]
-	key := fmt.Sprint(s.File.URI, "\x00", s.Cursor-len(s.tail)+at.sent, at.ids, "\x00", before[max(len(before)-keyBytes, 0):])
+	key := fmt.Sprint(s.File.URI, "\x00", s.Cursor-len(s.tail)+at.sent, at.ids, size, "\x00", before[max(len(before)-keyBytes, 0):])
 	if s.format.ReadsAfter {
 		key += "\x00" + s.textAfter(keyBytes/4)
 	}
@@ -163,7 +153,7 @@ func (s *search) tokensAt(ctx context.Context, at boundary, wanted bool) ([]Toke
 	if s.limits.Requests--; s.beforeRequest != nil {
 		s.beforeRequest(s.pathBeforeRequest(at))
 	}
-	tokens, s.err = d.ask(ctx, Query{Text: s.head + prompt.Escape(before), IDs: at.ids, Slot: s.slot, Count: listSize}, key)
+	tokens, s.err = d.ask(ctx, Query{Text: s.head + prompt.Escape(before), IDs: at.ids, Slot: s.slot, Count: size}, key)
 	return tokens, s.err == nil
 }
 
@@ -174,5 +164,5 @@ func (s *search) placeAfter(lead string) place {
 		s.kind = s.source.Language.ScanPart(before, s.source.Base).KindOfCursor(len(before))
 	}
 	line := s.tail[max(len(s.tail)-maxReach, 0):] + lead
-	return place{line[strings.LastIndexByte(line, '\n')+1:], s.below, s.kind, s.source.Language.Prose}
+	return place{line[strings.LastIndexByte(line, '\n')+1:], len(lead), s.below, s.kind, s.source.Language.Prose}
 }

@@ -159,7 +159,7 @@ func (d *Decoder) ask(ctx context.Context, query Query, key string) ([]Token, er
 
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.speed = d.speed.with(reply); query.Count > 0 {
+	if d.speed = d.speed.with(reply); query.Count == listSize {
 		d.slow = !long && time.Since(began) > slowRequest
 	}
 	switch {

@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"snek/server/internal/predict"
 )
 
 const (
@@ -20,6 +19,9 @@ const (
 	byteFactor = 0.1
 	// A list is worth a request if it could add this share to the probability found so far.
 	worthRequest = 0.3
+	// listSize is how many tokens a request asks for, which costs the server almost nothing.
+	// For a rare word it asks again for longListSize, which takes about as long as two requests.
+	listSize, longListSize = 256, 4096
 )
 
 // A boundary is a place between two tokens of a text. Its prompt is the text up to offset sent, then the tokens ids,
@@ -37,17 +39,19 @@ func (b boundary) after(token Token) boundary {
 	return boundary{sent: end, end: end}
 }
 
-// A tokenSource returns the model's list of tokens at a boundary, if it has it. With wanted set, it may ask for it.
-type tokenSource func(at boundary, wanted bool) (tokens []Token, ok bool)
+// A tokenSource returns the model's list of size tokens at a boundary, if it has it. With wanted set, it may ask for it.
+type tokenSource func(at boundary, size int, wanted bool) (tokens []Token, ok bool)
 
 // A forecast is what the model expects after a text. The zero forecast says that it is not known.
 type forecast struct {
-	bytes predict.ByteProbabilities
+	bytes byteProbabilities
 	// evidence compares the probability of the tokens that match the text with that of the lists' last tokens.
 	// Near 1, tokens that are not listed may well be likelier.
 	evidence float32
 	// missing is the share of the probability that follows a token whose own list was not to be had.
 	missing float32
+	// surprise is the negative logarithm of the probability of the text since its last sure boundary.
+	surprise float32
 	// misaligned is set when the prompt had to end where a token may not.
 	misaligned bool
 }
@@ -117,26 +121,43 @@ func splits(before, after rune) bool {
 type branch struct {
 	boundary
 	probability float64
+	// below, if not 0, limits the branch to the tokens that are less likely than this, which only a long list has.
+	below float32
 }
 
 // promise guesses how much probability the branch will give to all of a text.
 func (b branch) promise(length int) float64 {
+	if b.below > 0 {
+		return b.probability * float64(b.below)
+	}
 	return b.probability * math.Pow(byteFactor, float64(length-b.end))
+}
+
+// tokens returns the branch's tokens, the likeliest first.
+func (b branch) tokens(source tokenSource, wanted bool) ([]Token, bool) {
+	if b.below == 0 {
+		return source(b.boundary, listSize, wanted)
+	}
+	tokens, ok := source(b.boundary, longListSize, wanted)
+	return tokens[sort.Search(len(tokens), func(i int) bool { return tokens[i].Probability < b.below }):], ok
 }
 
 // forecastFrom follows the branches from an offset, the most promising first. It also reports whether no list was lacking.
 func forecastFrom(start int, s string, source tokenSource) (f forecast, searched bool) {
 	var masses [256]float64
 	var found, missing, unlisted float64
-	branches, searched := []branch{{boundary{sent: start, end: start}, 1}}, true
+	branches, searched := []branch{{boundary: boundary{sent: start, end: start}, probability: 1}}, true
 	for taken := 0; len(branches) > 0 && taken < maxBranches; taken++ {
 		slices.SortFunc(branches, func(a, b branch) int { return cmp.Compare(b.promise(len(s)), a.promise(len(s))) })
 		b := branches[0]
 		branches = branches[1:]
 		rest := s[b.end:]
-		tokens, ok := source(b.boundary, b.promise(len(s)) > worthRequest*found)
+		tokens, ok := b.tokens(source, b.promise(len(s)) > worthRequest*found)
+		if len(tokens) == 0 { // Without the long list, the short one's last token stands for the unlisted ones.
+			unlisted += b.probability * float64(b.below)
+		}
 		if !ok {
-			if searched = false; rest == "" {
+			if searched = searched && b.below > 0; rest == "" {
 				missing += b.probability
 			}
 			continue
@@ -152,11 +173,17 @@ func forecastFrom(start int, s string, source tokenSource) (f forecast, searched
 		if rest == "" {
 			matched = max(listed, 1) // The end of the reply and the unlisted tokens may come here too.
 		}
-		if found += b.probability * matched; matched > 0 && len(tokens) > 0 {
+		found += b.probability * matched
+		switch {
+		case len(tokens) == 0:
+		// A list lacks the tokens that are not text, but one that lacks half is the whole vocabulary, or all that the server gives.
+		case b.below == 0 && len(tokens) > listSize/2 && mayStartToken(rest, tokens):
+			branches = append(branches, branch{b.boundary, b.probability, tokens[len(tokens)-1].Probability})
+		case matched > 0 || b.below > 0:
 			unlisted += b.probability * float64(tokens[len(tokens)-1].Probability)
 		}
 		for _, token := range completed(tokens, rest) {
-			branches = append(branches, branch{b.after(token), b.probability * float64(token.Probability)})
+			branches = append(branches, branch{boundary: b.after(token), probability: b.probability * float64(token.Probability)})
 		}
 	}
 	if found <= missing || unlisted == 0 {
@@ -165,8 +192,16 @@ func forecastFrom(start int, s string, source tokenSource) (f forecast, searched
 	for b, mass := range masses {
 		f.bytes[b] = float32(mass / (found + missing))
 	}
-	f.evidence, f.missing = float32(found/unlisted), float32(missing/(found+missing))
+	f.evidence, f.missing, f.surprise = float32(found/unlisted), float32(missing/(found+missing)), float32(-math.Log(found+missing))
 	return f, searched
+}
+
+// mayStartToken reports whether s ends in letters, and the vocabulary joins letters to what is before those, to judge by some of its tokens.
+func mayStartToken(s string, tokens []Token) bool {
+	lead := strings.TrimRightFunc(s, unicode.IsLetter)
+	return lead != s && slices.ContainsFunc(tokens, func(t Token) bool {
+		return t.Text != lead && strings.TrimRightFunc(t.Text, unicode.IsLetter) == lead
+	})
 }
 
 // completed returns the tokens that s may start with: the best by length and probability and, if
@@ -179,7 +214,7 @@ func completed(tokens []Token, s string) []Token {
 		}
 	}
 	promise := func(t Token) float64 {
-		return branch{boundary{end: len(t.Text)}, float64(t.Probability)}.promise(len(s))
+		return branch{boundary: boundary{end: len(t.Text)}, probability: float64(t.Probability)}.promise(len(s))
 	}
 	slices.SortFunc(starting, func(a, b Token) int { return cmp.Compare(promise(b), promise(a)) })
 	if len(starting) > 1 && isBlank(starting[0].Text) {

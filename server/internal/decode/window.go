@@ -13,7 +13,7 @@ import (
 // The sizes of prompts, in bytes, and the times to read them that scale those sizes on a faster server.
 const (
 	// The first prompt at a new place is what a key may have to wait for.
-	firstBytes = 600
+	firstBytes = 760
 	firstTime  = 150 * time.Millisecond
 	// The full prompt is read in idle time, in pieces.
 	fullBytes  = 3072

@@ -76,7 +76,7 @@ func (e *Editor) askModel(ctx context.Context, s *Snapshot, job engine.Job, earl
 	req := s.request(job)
 	if builtin, mixes := s.providers.builtins[kind].(*ghost.Predictor); mixes {
 		var done func()
-		req.Builtin, done = builtin.NextBytes(req)
+		req.Builtin, done = builtin.Continuations(req)
 		defer done()
 	}
 	request, err := e.modelRequest(s, kind, req)

@@ -32,16 +32,20 @@ type Request struct {
 	Context Context
 	// Eagerness says how unsure an automatic suggestion may be.
 	Eagerness Eagerness
-	// Builtin, if set, gives the built-in predictor's probabilities for the byte that follows lead, which is
-	// any text after the cursor. It draws on files that no model may see, so its choices must stay out of prompts.
+	// Builtin, if set, gives the built-in predictor's continuations of lead, which is any text after
+	// the cursor. It draws on files that no model may see, so its choices must stay out of prompts.
 	// It may be called only until Predict returns, and by one goroutine at a time.
-	Builtin func(lead string) ByteProbabilities
+	Builtin func(lead string) []Continuation
 	// Idle is set when nobody is typing, and the request only warms a server's cache.
 	Idle bool
 }
 
-// ByteProbabilities holds a probability for each byte. What they leave of 1 is not assigned.
-type ByteProbabilities [256]float32
+// A Continuation is a token, or the rest of one, that may come next in a text. Those of one
+// text exclude each other, and the probability that they leave is that of none of them.
+type Continuation struct {
+	Text        string
+	Probability float32
+}
 
 // Eagerness trades more suggestions against fewer wrong ones.
 type Eagerness int8

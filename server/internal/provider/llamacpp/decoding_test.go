@@ -22,12 +22,12 @@ func want(t *testing.T, what string, got, want any) {
 }
 
 // sureOf is a built-in predictor that is sure of one text.
-func sureOf(s string) func(string) predict.ByteProbabilities {
-	return func(lead string) (next predict.ByteProbabilities) {
+func sureOf(s string) func(string) []predict.Continuation {
+	return func(lead string) []predict.Continuation {
 		if rest, ok := strings.CutPrefix(s, lead); ok && rest != "" {
-			next[rest[0]] = 0.99
+			return []predict.Continuation{{Text: rest[:1], Probability: 0.99}}
 		}
-		return next
+		return nil
 	}
 }
 
@@ -121,7 +121,7 @@ func TestAPromptStartsShortAndGrowsInPiecesOnTheOtherSlot(t *testing.T) {
 	queries, grown := server.seen(), ""
 	for _, q := range queries {
 		switch {
-		case q.slot == queries[0].slot && len(q.prompt) > 700:
+		case q.slot == queries[0].slot && len(q.prompt) > 860:
 			t.Fatalf("a key waited for %d bytes", len(q.prompt))
 		case q.slot != queries[0].slot && (!strings.HasPrefix(q.prompt, grown) || len(q.prompt)-len(grown) > 40):
 			t.Fatalf("%q follows %q", q.prompt, grown)

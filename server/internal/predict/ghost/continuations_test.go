@@ -7,13 +7,13 @@ import (
 func TestContinuations(t *testing.T) {
 	e := open(t, numbered("\tv%[1]d, err := load%[1]d()\n\tif err != nil {\n\t\treturn nil, err\n\t}\n", 6)+"\tw, err := save()\n\tif e‸\n")
 	e.File.Path = "main.go"
-	pos := e.At(e.Request)
-	defer pos.Close()
+	continuations, done := e.Continuations(e.Request)
+	defer done()
 	for _, c := range []struct{ lead, want string }{
 		{"rr != n", "il"}, {"", "rr"}, {"r", "r"}, {"rr", " !"}, {"rr ", "!"}, {"rr != nil {", "\n"},
 		{"rr != nil {\n", "\t\treturn"}, {"rr != nil {\n\t", "\treturn"},
 	} {
-		next, total := pos.Next(c.lead), float32(0)
+		next, total := continuations(c.lead), float32(0)
 		for _, continuation := range next {
 			total += continuation.Probability
 		}
