@@ -76,6 +76,7 @@ func (d *Decoder) rule(level predict.Eagerness) Rule {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	rule := fittedRule(level)
-	rule.Threshold += float32(d.shift)
+	// A higher threshold alone would drop short suggestions that are mostly right, and keep the long shots.
+	rule.Threshold, rule.KeyWorth = rule.Threshold+float32(d.shift), rule.KeyWorth*d.shift.Headroom()
 	return rule
 }

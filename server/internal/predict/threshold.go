@@ -35,6 +35,9 @@ func (s ThresholdShift) Clamped() ThresholdShift {
 	return min(max(s, minThresholdShift), maxThresholdShift)
 }
 
+// Headroom returns how much further the shift can rise, as a share of how far it can from 0.
+func (s ThresholdShift) Headroom() float32 { return float32(1 - s/maxThresholdShift) }
+
 // IsUseful reports whether a suggestion could have saved a key of what was typed in its place, and whether enough was typed to tell.
 // That takes its text up to the end of the first word of at least FewestKeys characters.
 func IsUseful(suggestion, typed string) (useful, known bool) {
