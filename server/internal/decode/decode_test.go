@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"testing"
+
+	"snek/server/internal/predict"
 )
 
 // lists is a tokenSource with a list for each text that may come before one.
@@ -101,5 +103,21 @@ func TestTheMixerComesToTrustThePredictorThatIsRight(t *testing.T) {
 		if p := mixer.Probabilities(step)[slices.Index(step.Candidates, right)]; p < 0.6 {
 			t.Errorf("%c was always right, and has %v", right, p)
 		}
+	}
+}
+
+func TestALongShotIsDroppedBeforeAShortSuggestionThatIsLikelier(t *testing.T) {
+	d := New(nil, Options{})
+	longShot := Cut{Length: 40, Right: 0.5, First: 0.5, logSaving: logKeys(longGain)}
+	likely := Cut{Length: 2, Right: 0.9, First: 0.9, logSaving: logKeys(0.9)}
+	shows := func(cut Cut) bool { return d.rule(predict.Balanced).Choose([]Cut{cut}) == cut }
+	if !shows(longShot) || !shows(likely) {
+		t.Fatalf("at first, the long shot is shown: %v, and the likely one: %v", shows(longShot), shows(likely))
+	}
+	for range 100 {
+		d.shift = d.shift.After(predict.Balanced, false)
+	}
+	if shows(longShot) || !shows(likely) {
+		t.Errorf("after many misses, the long shot is shown: %v, and the likely one: %v", shows(longShot), shows(likely))
 	}
 }
