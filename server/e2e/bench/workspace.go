@@ -22,6 +22,8 @@ const (
 	keysPerTurn = 300
 	// rest is how long a daemon is left alone before it counts as idle.
 	rest = 3 * time.Second
+	// longRest outlasts the daemon's wait before it returns free memory to the system.
+	longRest = 30 * time.Second
 )
 
 // A project is a workspace with its daemon, and one client that types in it.
@@ -73,6 +75,9 @@ func measureWorkspace(l *lab) ([]row, error) {
 	time.Sleep(rest)
 	smallMiB, smallErr := small.sampleMemory()
 	largeMiB, largeErr := large.sampleMemory()
+	time.Sleep(longRest)
+	smallLater, smallLaterErr := small.sampleMemory()
+	largeLater, largeLaterErr := large.sampleMemory()
 
 	return []row{
 		figure("files indexed, small project", float64(small.status.Index.Files), ""),
@@ -80,12 +85,14 @@ func measureWorkspace(l *lab) ([]row, error) {
 		figure("time to index, standard library", indexing.Seconds(), "s"),
 		figure("daemon idle, small project", smallMiB, "MiB").atMost(30),
 		figure("daemon idle, standard library", largeMiB, "MiB").atMost(200),
+		figure("daemon idle for 30 s, small project", smallLater, "MiB"),
+		figure("daemon idle for 30 s, standard library", largeLater, "MiB"),
 		figure("daemon peak, standard library", large.peakMiB, "MiB").atMost(200),
 		figure("predictor median, standard library", median(large.latencies), "ms").beside("small", median(small.latencies)),
 		figure("predictor p99, standard library", percentile(large.latencies, 99), "ms").
 			beside("small", percentile(small.latencies, 99)).ratioAtMost(3),
 		echo,
-	}, errors.Join(smallErr, largeErr)
+	}, errors.Join(smallErr, largeErr, smallLaterErr, largeLaterErr)
 }
 
 func copyProject(l *lab, from string) (*project, error) {

@@ -3,6 +3,7 @@ package daemon
 import (
 	"context"
 	"encoding/json"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -25,6 +26,10 @@ import (
 	"snek/server/internal/watch"
 )
 
+// scavengeDelay is how long typing must rest before free memory goes back to the system.
+// The runtime would keep about as much again as is in use, for allocations that do not come.
+const scavengeDelay = 30 * time.Second
+
 // A workspace wires together what the daemon's editors share.
 type workspace struct {
 	ctx        context.Context
@@ -43,6 +48,8 @@ type workspace struct {
 	stale, failed signal
 	// edited is the path of the workspace's file that was last changed in an editor, or nil.
 	edited atomic.Pointer[string]
+	// scavenge fires once after the last edit.
+	scavenge *time.Timer
 	// firstEdit starts providing, which ends when the default session is written or given up.
 	firstEdit sync.Once
 	providing sync.WaitGroup
@@ -82,6 +89,7 @@ func newWorkspace(
 		ctx: ctx, root: root, log: log, gate: privacy.NewGate(root), pool: model.NewPool(),
 		stats: stats.New(endpoint.StateDir(), log), learnt: learnt.Open(endpoint.StateDir(), log), watcher: watch.New(debounce),
 		stale: make(signal, 1), failed: make(signal, 1), socket: at.Socket, restoreSocket: restoreSocket,
+		scavenge: time.AfterFunc(scavengeDelay, debug.FreeOSMemory),
 	}
 	w.sessions = session.NewStore(w.gate)
 	w.rules = rules{gate: w.gate, sessions: w.sessions, folder: folder}
@@ -169,6 +177,7 @@ func (w *workspace) watchFiles() {
 // takeEdit runs at each key. A workspace gets its .snek folder only once one of its own files is edited.
 func (w *workspace) takeEdit(file privacy.Verdict) {
 	w.index.Typed()
+	w.scavenge.Reset(scavengeDelay)
 	if last := w.edited.Load(); file.Outside || last != nil && *last == file.Path {
 		return
 	}
