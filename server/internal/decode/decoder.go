@@ -50,8 +50,9 @@ type Decoder struct {
 	slots                        [2]slot
 	slotCount, serving, lastSlot int
 	// slow is set while the server reads a long prompt, and after it has taken long over a short one.
-	slow  bool
-	speed speed
+	slow bool
+	// speed is that of long reads. Pieces have their own, since a token takes longer in a small batch and deep in a prompt.
+	speed, pieceSpeed speed
 	// budget bounds a prompt's bytes.
 	budget int
 	// last is the latest path. What is typed along it teaches the mixer.

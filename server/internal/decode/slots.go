@@ -86,14 +86,14 @@ func (d *Decoder) grow(ctx context.Context, s *site, beforeRest bool) {
 	}
 	_, wanted := d.betterWindow(s)
 	d.mu.Unlock()
-	if !wanted || beforeRest && !d.readPiece(ctx, s) {
+	if !wanted || beforeRest && !d.readPiece(ctx, s, keyPieceTime) {
 		return
 	}
 	select {
 	case <-ctx.Done():
 	case <-time.After(pause):
 		for more := true; more; {
-			more = d.readPiece(ctx, s)
+			more = d.readPiece(ctx, s, pieceTime)
 		}
 	}
 }
@@ -104,8 +104,9 @@ func (d *Decoder) betterWindow(s *site) (_ window, better bool) {
 	return full, !s.isAsGood(serving.window, full) || d.isSlow(serving.unread(s.prompt(serving.window)))
 }
 
-// readPiece reads the next piece of a full prompt, and lets that prompt serve once it is whole. It reports whether there is more to read.
-func (d *Decoder) readPiece(ctx context.Context, s *site) (more bool) {
+// readPiece reads as much of a full prompt as fits in some time, and lets that prompt serve once it is whole.
+// It reports whether there is more to read.
+func (d *Decoder) readPiece(ctx context.Context, s *site, within time.Duration) (more bool) {
 	d.mu.Lock()
 	full, wanted := d.betterWindow(s)
 	if !wanted || ctx.Err() != nil {
@@ -117,8 +118,9 @@ func (d *Decoder) readPiece(ctx context.Context, s *site) (more bool) {
 	if !s.isAsGood(spare.window, full) {
 		spare.window = full
 	}
+	spare.window.cursor = s.Cursor // Steady typing would otherwise outdate the snippets before they were ever read.
 	whole := s.prompt(spare.window)
-	end := min(len(whole)-spare.unread(whole)+d.speed.bytes(pieceTime, pieceBytes), len(whole))
+	end := min(len(whole)-spare.unread(whole)+d.pieceSpeed.bytes(within, pieceBytes), len(whole))
 	d.mu.Unlock()
 	for end < len(whole) && !utf8.RuneStart(whole[end]) {
 		end++
@@ -159,7 +161,13 @@ func (d *Decoder) ask(ctx context.Context, query Query, key string) ([]Token, er
 
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.speed = d.speed.with(reply); query.Count == listSize {
+	if reply.Read >= minSample {
+		d.speed = d.speed.with(prompt.Bytes(reply.Read), reply.ReadTime)
+	}
+	if query.Count == 0 && unread >= pieceBytes {
+		d.pieceSpeed = d.pieceSpeed.with(unread, reply.ReadTime)
+	}
+	if query.Count == listSize {
 		d.slow = !long && time.Since(began) > slowRequest
 	}
 	switch {

@@ -20,6 +20,8 @@ const (
 	fullTime   = 4 * time.Second
 	pieceBytes = 24
 	pieceTime  = 50 * time.Millisecond
+	// A piece that starts as soon as a key is answered can take longer, and still end before the next key.
+	keyPieceTime = 100 * time.Millisecond
 	// Snippets that have changed are read anew only once the cursor has gone refreshBytes further.
 	refreshBytes = 512
 	// maxAfter bounds the text after the cursor.
@@ -40,7 +42,7 @@ type window struct {
 	open     []string
 	// full is set unless the window is a short one for a new place.
 	full bool
-	// cursor is where the window was made.
+	// cursor is where the cursor was when the window was made, or last had a piece read.
 	cursor int
 }
 
@@ -57,11 +59,12 @@ func (s slot) unread(whole string) int { return len(whole) - text.CommonPrefix(s
 // speed is how many bytes of a prompt the server reads in a second, or 0 before that is known.
 type speed float64
 
-func (s speed) with(reply Reply) speed {
-	if reply.Read < minSample || reply.ReadTime <= 0 {
+// with returns the running average after some bytes were read in some time. A time of 0 is unknown.
+func (s speed) with(bytes int, took time.Duration) speed {
+	if took <= 0 {
 		return s
 	}
-	sample := speed(float64(prompt.Bytes(reply.Read)) / reply.ReadTime.Seconds())
+	sample := speed(float64(bytes) / took.Seconds())
 	if s == 0 {
 		return sample
 	}

@@ -3,6 +3,7 @@ package llamacpp
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -134,6 +135,21 @@ func TestAPromptStartsShortAndGrowsInPiecesOnTheOtherSlot(t *testing.T) {
 	r.key(at(longFile() + "var x;‸"))
 	if next := server.seen()[len(queries)]; len(grown) < 2400 || !strings.HasPrefix(next.prompt, grown) || next.slot == queries[0].slot {
 		t.Errorf("after %d bytes were read, a key sent %+v", len(grown), next)
+	}
+}
+
+func TestPiecesShrinkAsThePromptGetsSlowerToRead(t *testing.T) {
+	server := &mockServer{text: statement, sure: 0.99, byteMS: func(length int) float64 { return 0.3 + float64(length)/4000 }}
+	server.connect(t).rest(at(longFile() + "var‸"))
+	pieces := slices.DeleteFunc(server.seen(), func(q query) bool { return q.count > 0 })
+	if len(pieces) < 10 {
+		t.Fatalf("%d pieces were read", len(pieces))
+	}
+	// The first is sized before any was timed, and the last is the remainder.
+	for _, q := range pieces[1 : len(pieces)-1] {
+		if q.readMS < 40 || q.readMS > 65 {
+			t.Errorf("the piece that ends at byte %d took %.0f ms", len(q.prompt), q.readMS)
+		}
 	}
 }
 

@@ -33,14 +33,18 @@ type mockServer struct {
 	// file names a model that can fill in the middle.
 	file     string
 	listless bool
+	// byteMS, if set, gives the time that it reports for each new byte of a prompt of some length.
+	byteMS func(length int) float64
 
 	mu      sync.Mutex
 	queries []query
+	held    [2]string
 }
 
 type query struct {
 	prompt      string
 	slot, count int
+	readMS      float64
 }
 
 func (m *mockServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -66,9 +70,14 @@ func (m *mockServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	default:
 		q.slot, q.count = int(body.Get("id_slot").Int()), int(body.Get("n_probs").Int())
 		m.mu.Lock()
-		m.queries = append(m.queries, q)
+		read := len(q.prompt) - text.CommonPrefix(m.held[q.slot], q.prompt)
+		if m.byteMS != nil {
+			q.readMS = float64(read) * m.byteMS(len(q.prompt))
+		}
+		m.queries, m.held[q.slot] = append(m.queries, q), q.prompt
 		m.mu.Unlock()
-		fmt.Fprintf(w, `{"completion_probabilities":[{"top_logprobs":[%s]}]}`, m.list(q.prompt, tokens))
+		fmt.Fprintf(w, `{"completion_probabilities":[{"top_logprobs":[%s]}],"timings":{"prompt_n":%d,"prompt_ms":%g}}`,
+			m.list(q.prompt, tokens), read/2, q.readMS)
 	}
 }
 
