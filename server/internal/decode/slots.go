@@ -58,17 +58,17 @@ func (d *Decoder) choose(s *site) (index int, w window, slow bool) {
 	}
 	switch {
 	case affordable >= s.budget*3/4: // The server is so fast that there is no need to start small.
-		if full := s.newWindow(s.budget, true); !s.isAsGood(d.slots[d.serving].window, full) {
-			d.slots[d.serving].window = full
+		if fresh := s.newWindow(s.budget, full); !s.isAsGood(d.slots[d.serving].window, fresh) {
+			d.slots[d.serving].window = fresh
 		}
 	case serves(d.serving):
 	case serves(d.spare()):
 		d.serving = d.spare()
 	default:
-		if d.slots[d.serving].window.full {
+		if d.slots[d.serving].window.length > short {
 			d.serving = d.spare() // The user may well come back to the longer prompt.
 		}
-		d.slots[d.serving].window = s.newWindow(affordable, false)
+		d.slots[d.serving].window = s.newWindow(affordable, short)
 	}
 	held := d.slots[d.serving]
 	return d.serving, held.window, d.slow || d.isSlow(held.unread(s.prompt(held.window)))
@@ -77,7 +77,7 @@ func (d *Decoder) choose(s *site) (index int, w window, slow bool) {
 // isSlow reports whether reading some bytes takes long enough to be noticed. The caller holds mu.
 func (d *Decoder) isSlow(bytes int) bool { return bytes > 3*d.speed.bytes(pieceTime, pieceBytes) }
 
-// grow has the server read a full prompt in pieces, once typing rests. With beforeRest set, there is time for one piece before the next key.
+// grow has the server read longer prompts in pieces, once typing rests. With beforeRest set, there is time for one piece before the next key.
 func (d *Decoder) grow(ctx context.Context, s *site, beforeRest bool) {
 	d.mu.Lock()
 	pause := growPause
@@ -98,25 +98,32 @@ func (d *Decoder) grow(ctx context.Context, s *site, beforeRest bool) {
 	}
 }
 
-// betterWindow returns a full window, unless the one that serves is as good. The caller holds mu.
+// betterWindow returns the window to read next, unless the one that serves is as good. The caller holds mu.
 func (d *Decoder) betterWindow(s *site) (_ window, better bool) {
-	full, serving := s.newWindow(d.fullSize(), true), d.slots[d.serving]
-	return full, !s.isAsGood(serving.window, full) || d.isSlow(serving.unread(s.prompt(serving.window)))
+	serving := d.slots[d.serving]
+	if serving.window.length == short && d.slotCount > 1 {
+		// On a slow server, the typing at one place is often over before a full prompt is read.
+		if next := s.newWindow(d.fullSize()/2, half); !s.isAsGood(serving.window, next) {
+			return next, true
+		}
+	}
+	next := s.newWindow(d.fullSize(), full)
+	return next, !s.isAsGood(serving.window, next) || d.isSlow(serving.unread(s.prompt(serving.window)))
 }
 
-// readPiece reads as much of a full prompt as fits in some time, and lets that prompt serve once it is whole.
+// readPiece reads as much of a longer prompt as fits in some time, and lets that prompt serve once it is whole.
 // It reports whether there is more to read.
 func (d *Decoder) readPiece(ctx context.Context, s *site, within time.Duration) (more bool) {
 	d.mu.Lock()
-	full, wanted := d.betterWindow(s)
+	next, wanted := d.betterWindow(s)
 	if !wanted || ctx.Err() != nil {
 		d.mu.Unlock()
 		return false
 	}
 	index := d.spare()
 	spare := &d.slots[index]
-	if !s.isAsGood(spare.window, full) {
-		spare.window = full
+	if !s.isAsGood(spare.window, next) {
+		spare.window = next
 	}
 	spare.window.cursor = s.Cursor // Steady typing would otherwise outdate the snippets before they were ever read.
 	whole := s.prompt(spare.window)
@@ -131,7 +138,7 @@ func (d *Decoder) readPiece(ctx context.Context, s *site, within time.Duration) 
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.serving = min(index, d.slotCount-1)
-	return false
+	return d.slots[d.serving].window.length == half
 }
 
 // ask sends one query at a time, and keeps its list under key. Once sent, a query is not cancelled:

@@ -15,7 +15,7 @@ const (
 	// The first prompt at a new place is what a key may have to wait for.
 	firstBytes = 760
 	firstTime  = 150 * time.Millisecond
-	// The full prompt is read in idle time, in pieces.
+	// Longer prompts are read in idle time, in pieces.
 	fullBytes  = 3072
 	fullTime   = 4 * time.Second
 	pieceBytes = 24
@@ -30,6 +30,15 @@ const (
 	minSample = 64
 )
 
+// A length is one of the sizes that a prompt grows through.
+type length int
+
+const (
+	short length = iota // for a new place, with no snippets
+	half
+	full
+)
+
 // A window says what a prompt holds. Typing changes none of it, so a key only adds to the prompt's end.
 type window struct {
 	uri string
@@ -40,8 +49,7 @@ type window struct {
 	// snippets is the rendered context. open lists the other buffers, which it may quote.
 	snippets string
 	open     []string
-	// full is set unless the window is a short one for a new place.
-	full bool
+	length   length
 	// cursor is where the cursor was when the window was made, or last had a piece read.
 	cursor int
 }
@@ -89,10 +97,10 @@ func newSite(req predict.Request, format Format, budget int) *site {
 	return &site{req, format, prompt.NewExcerpt(req.File.Doc, req.Cursor-budget, req.Cursor+maxAfter), budget}
 }
 
-// newWindow returns a window of about size bytes. Only a full one has snippets, in at most half of that.
-func (s *site) newWindow(size int, full bool) window {
-	w := window{uri: s.File.URI, full: full, cursor: s.Cursor}
-	if size = min(size, s.budget*3/4); full {
+// newWindow returns a window of about size bytes. Snippets take at most half of that.
+func (s *site) newWindow(size int, length length) window {
+	w := window{uri: s.File.URI, length: length, cursor: s.Cursor}
+	if size = min(size, s.budget*3/4); length > short {
 		w.snippets = s.format.Snippets(s.Request, size/2)
 		for _, file := range s.Open {
 			w.open = append(w.open, file.URI)
@@ -140,9 +148,9 @@ func (s *site) fits(w window) bool {
 		(w.snippets == "" || !slices.ContainsFunc(w.open, left)) && len(s.prompt(w)) <= s.budget
 }
 
-// isAsGood reports whether a window serves about as well as a new full one, and has room for more typing.
-func (s *site) isAsGood(w, full window) bool {
-	recent := w.full && max(s.Cursor-w.cursor, w.cursor-s.Cursor) < refreshBytes
-	return (recent || w.snippets == full.snippets) && w.after >= full.after/2 && s.fits(w) &&
-		(recent || s.Cursor-w.start >= (s.Cursor-full.start)*2/3) && len(s.prompt(w)) <= s.budget*15/16
+// isAsGood reports whether a window serves about as well as a new one, and has room for more typing.
+func (s *site) isAsGood(w, fresh window) bool {
+	recent := w.length >= fresh.length && max(s.Cursor-w.cursor, w.cursor-s.Cursor) < refreshBytes
+	return (recent || w.snippets == fresh.snippets) && w.after >= fresh.after/2 && s.fits(w) &&
+		(recent || s.Cursor-w.start >= (s.Cursor-fresh.start)*2/3) && len(s.prompt(w)) <= s.budget*15/16
 }

@@ -1,6 +1,7 @@
 package llamacpp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -119,22 +120,27 @@ func TestAPromptStartsShortAndGrowsInPiecesOnTheOtherSlot(t *testing.T) {
 	server, req := &mockServer{text: statement, sure: 0.99}, at(longFile()+"var‸")
 	r := server.connect(t)
 	r.rest(req)
-	queries, grown := server.seen(), ""
-	for _, q := range queries {
-		switch {
-		case q.slot == queries[0].slot && len(q.prompt) > 860:
-			t.Fatalf("a key waited for %d bytes", len(q.prompt))
-		case q.slot != queries[0].slot && (!strings.HasPrefix(q.prompt, grown) || len(q.prompt)-len(grown) > 40):
-			t.Fatalf("%q follows %q", q.prompt, grown)
-		case q.slot != queries[0].slot:
-			grown = q.prompt
+	queries := server.seen()
+	var stages []query // the last query before each change of slot
+	for i, q := range queries {
+		if q.read > 860 || q.count == 0 && q.read > 40 {
+			t.Fatalf("query %d, for %d tokens, had %d bytes to read", i, q.count, q.read)
 		}
+		if i+1 == len(queries) || queries[i+1].slot != q.slot {
+			stages = append(stages, q)
+		}
+	}
+	if len(stages) != 3 {
+		t.Fatalf("the prompt had %d stages, want a short, a half and a full one", len(stages))
+	}
+	if half, full := len(stages[1].prompt), len(stages[2].prompt); half < 1200 || half > 1600 || full < 2400 {
+		t.Errorf("it grew to %d and then %d bytes", half, full)
 	}
 	r.rest(req)
 	want(t, "requests once all is read", len(server.seen()), len(queries))
 	r.key(at(longFile() + "var x;‸"))
-	if next := server.seen()[len(queries)]; len(grown) < 2400 || !strings.HasPrefix(next.prompt, grown) || next.slot == queries[0].slot {
-		t.Errorf("after %d bytes were read, a key sent %+v", len(grown), next)
+	if next := server.seen()[len(queries)]; !strings.HasPrefix(next.prompt, stages[2].prompt) || next.slot != stages[2].slot {
+		t.Errorf("after the full prompt was read, a key sent %+v", next)
 	}
 }
 
@@ -145,11 +151,14 @@ func TestPiecesShrinkAsThePromptGetsSlowerToRead(t *testing.T) {
 	if len(pieces) < 10 {
 		t.Fatalf("%d pieces were read", len(pieces))
 	}
-	// The first is sized before any was timed, and the last is the remainder.
-	for _, q := range pieces[1 : len(pieces)-1] {
-		if q.readMS < 40 || q.readMS > 65 {
+	for _, q := range pieces {
+		if q.readMS > 65 {
 			t.Errorf("the piece that ends at byte %d took %.0f ms", len(q.prompt), q.readMS)
 		}
+	}
+	slices.SortFunc(pieces, func(a, b query) int { return cmp.Compare(a.readMS, b.readMS) })
+	if median := pieces[len(pieces)/2].readMS; median < 40 {
+		t.Errorf("the median piece took only %.0f ms", median)
 	}
 }
 

@@ -44,7 +44,9 @@ type mockServer struct {
 type query struct {
 	prompt      string
 	slot, count int
-	readMS      float64
+	// read is how many bytes the slot did not have.
+	read   int
+	readMS float64
 }
 
 func (m *mockServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -70,14 +72,14 @@ func (m *mockServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	default:
 		q.slot, q.count = int(body.Get("id_slot").Int()), int(body.Get("n_probs").Int())
 		m.mu.Lock()
-		read := len(q.prompt) - text.CommonPrefix(m.held[q.slot], q.prompt)
+		q.read = len(q.prompt) - text.CommonPrefix(m.held[q.slot], q.prompt)
 		if m.byteMS != nil {
-			q.readMS = float64(read) * m.byteMS(len(q.prompt))
+			q.readMS = float64(q.read) * m.byteMS(len(q.prompt))
 		}
 		m.queries, m.held[q.slot] = append(m.queries, q), q.prompt
 		m.mu.Unlock()
 		fmt.Fprintf(w, `{"completion_probabilities":[{"top_logprobs":[%s]}],"timings":{"prompt_n":%d,"prompt_ms":%g}}`,
-			m.list(q.prompt, tokens), read/2, q.readMS)
+			m.list(q.prompt, tokens), q.read/2, q.readMS)
 	}
 }
 
